@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(mpikinds VERSION 0.1.0 LANGUAGES C)
+
+option(MPIKINDS_WERROR "Treat compiler warnings as errors" OFF)
+option(MPIKINDS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(MPIKINDS_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/mpikinds)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(MPIKINDS_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(MPIKINDS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+endif()
+
+include(MpiUnderTest)
+include(CudaHeaders)
+
+add_subdirectory(harness)
+add_subdirectory(gpu)
+
+include(CTest)
+if(BUILD_TESTING)
+  include(SuiteTests)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,222 @@
+/* Runs a body as the case's variant asks: once, in rounds, many at a time, or on another thread. */
+#include "gpu/gpu.h"
+#include "holdings.h"
+#include "kinds/grammar.h"
+#include "kinds/pattern.h"
+#include "variants.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#define ROUNDS 24
+#define PERSISTENT_STARTS 2
+#define SOME_RANK_FAILED (1U << 8)
+/* A buffer, its image and a copy to compare, on each of two ranks, with some to spare. */
+#define HUGE_BYTES_PER_ITEM 8
+
+bool call_begin(struct call *c)
+{
+    fill_operands(c);
+    return !c->restarting;
+}
+
+bool call_end(struct call *c, int code)
+{
+    if (!trial_check(code, c->procedure->name)) {
+        *c->request = MPI_REQUEST_NULL;
+        return false;
+    }
+    return c->form != PERSISTENT || CHECK(MPI_Start, c->request);
+}
+
+void expects_count(struct call *c, const struct operand *operand, MPI_Count count)
+{
+    c->slots[c->index].counted = operand;
+    c->slots[c->index].expected_count = count;
+}
+
+static void check_count(const struct slot *slot)
+{
+    int count = 0;
+    if (slot->counted && !trial_has_failed() && slot->expected_count <= INT_MAX &&
+        CHECK(MPI_Get_count, &slot->status, slot->counted->type, &count) &&
+        count != slot->expected_count)
+        trial_fail(OUTCOME_WRONG_DATA, "the status has a count of %d, expected %lld", count,
+                   (long long)slot->expected_count);
+}
+
+static void await(MPI_Request *request, MPI_Status *status, const char *what)
+{
+    if (*request != MPI_REQUEST_NULL)
+        trial_check(MPI_Wait(request, status), what);
+}
+
+/* Makes the calls, completes them and checks the result. Returns what all ranks saw. */
+static unsigned exchange(struct call *c)
+{
+    const struct family *family = c->procedure->family;
+    for (c->index = 0; c->index < c->in_flight && !trial_had_error(); c->index++) {
+        struct slot *slot = &c->slots[c->index];
+        c->tag = c->index;
+        c->request = &slot->request;
+        c->partner_request = &slot->partner_request;
+        c->status = &slot->status;
+        family->body(c);
+    }
+    c->index = 0;
+    for (struct slot *slot = c->slots; slot < c->slots + c->in_flight; slot++) {
+        await(&slot->request, &slot->status, "MPI_Wait");
+        await(&slot->partner_request, &(MPI_Status){0}, "MPI_Wait for the other end");
+    }
+    if (family->fixture && family->fixture->complete)
+        family->fixture->complete(c);
+    unsigned seen = check_operands(c);
+    for (int i = 0; i < c->in_flight; i++)
+        check_count(&c->slots[i]);
+    return ranks_or(seen | (trial_has_failed() ? SOME_RANK_FAILED : 0));
+}
+
+static void free_request(MPI_Request *request)
+{
+    if (*request != MPI_REQUEST_NULL && !trial_had_error())
+        CHECK(MPI_Request_free, request);
+}
+
+/* From allocating the buffers to freeing them. */
+static unsigned run_round(struct call c)
+{
+    const struct fixture *fixture = c.procedure->family->fixture;
+    struct holdings holdings = {0};
+    c.holdings = &holdings;
+    for (int i = 0; i < MAX_IN_FLIGHT; i++)
+        c.slots[i].request = c.slots[i].partner_request = MPI_REQUEST_NULL;
+    c.request = &c.slots[0].request;
+
+    unsigned seen = 0;
+    question_prepare(&c);
+    if (fixture && fixture->prepare) {
+        fixture->prepare(&c);
+        seen = ranks_or(trial_has_failed() ? SOME_RANK_FAILED : 0);
+    }
+    size_t fixture_operands = holdings.count;
+    int starts = c.form == PERSISTENT ? PERSISTENT_STARTS : 1;
+    for (int start = 0; start < starts && !(seen & SOME_RANK_FAILED); start++) {
+        c.restarting = start > 0;
+        c.key += (uint64_t)start;
+        rewind_operands(&c, fixture_operands);
+        seen |= exchange(&c);
+    }
+    for (int i = 0; i < c.in_flight; i++) {
+        free_request(&c.slots[i].request);
+        free_request(&c.slots[i].partner_request);
+    }
+    if (fixture && fixture->release)
+        fixture->release(&c);
+    question_conclude(&c);
+    /* After an error the library may still be using the buffers. */
+    if (!trial_had_error())
+        free_holdings(&c);
+    return seen;
+}
+
+static void *run_rounds(void *call)
+{
+    struct call c = *(const struct call *)call;
+    MPI_Count full_count = c.count;
+    int rounds = setting(&c, DIM_STRESS) == STRESS_ROUNDS ? ROUNDS : 1;
+    unsigned seen = 0;
+    for (int round = 0; round < rounds && !(seen & SOME_RANK_FAILED); round++) {
+        /* Sizes recur, grow and shrink, so that new buffers meet old addresses in many ways. */
+        static const int divisors[] = {1, 1, 128, 2, 16384, 1, 16, 3};
+        c.count = (full_count + divisors[round % LENGTH(divisors)] - 1) / divisors[round % LENGTH(divisors)];
+        c.key = pattern_key(c.trial->seed, (uint64_t)round);
+        seen |= run_round(c);
+    }
+    if (!(seen & SOME_RANK_FAILED) && seen != (DATA_ARRIVED | TESTED_MEMORY_USED))
+        trial_moved_no_data();
+    return NULL;
+}
+
+static void *run_rounds_on_thread(void *call)
+{
+    need_memory(gpu ? gpu->attach_thread() : NULL);
+    return run_rounds(call);
+}
+
+/* The lower half of the ranks faces the upper half. */
+static void split_into_groups(struct call *c)
+{
+    const struct trial *trial = c->trial;
+    int half = trial->ranks / 2;
+    bool upper = trial->rank >= half;
+    MPI_Comm group;
+    c->first_peer = upper ? 0 : half;
+    if (PMPI_Comm_split(trial->comm, upper, 0, &group) != MPI_SUCCESS ||
+        PMPI_Intercomm_create(group, 0, trial->comm, c->first_peer, 0, &c->comm) != MPI_SUCCESS)
+        trial_abandon("the library made no intercommunicator");
+    PMPI_Comm_free(&group);
+    PMPI_Comm_set_errhandler(c->comm, MPI_ERRORS_RETURN);
+    PMPI_Comm_rank(c->comm, &c->rank);
+    PMPI_Comm_size(c->comm, &c->size);
+    c->peers = trial->ranks - c->size;
+    c->to = c->from = c->rank;
+
+    int root = c->root; /* still a world rank */
+    c->meets_root = (root >= half) != upper;
+    c->root = c->meets_root ? root - c->first_peer : c->is_root ? MPI_ROOT : MPI_PROC_NULL;
+}
+
+static struct call call_of(const struct trial *trial)
+{
+    const struct procedure *procedure = trial->test->subject;
+    const struct row *row = (const struct row *)trial->test->values;
+    enum operation operation = row->at[DIM_OPERATION];
+    struct call c = {
+        .comm = trial->comm, .rank = trial->rank, .size = trial->ranks, .peers = trial->ranks,
+        .count = row_items(row),
+        .op = operation == OP_NONE ? MPI_OP_NULL : operations[operation].op,
+        .meets_root = true,
+        .to = (trial->rank + 1) % trial->ranks,
+        .from = (trial->rank + trial->ranks - 1) % trial->ranks,
+        .trial = trial, .procedure = procedure, .row = row, .form = procedure->form,
+        .element = &elements[row->at[DIM_ELEMENT]],
+    };
+    c.root = setting(&c, DIM_ROOT) ? trial->ranks - 1 : 0;
+    c.is_root = c.rank == c.root;
+    c.in_place = setting(&c, DIM_IN_PLACE);
+    c.in_flight = setting(&c, DIM_STRESS) == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT : 1;
+    return c;
+}
+
+static bool can_run_here(const struct call *c)
+{
+    const struct allocator *allocator = tested_allocator(c);
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (kind_is_gpu(allocator->kind) && ranks_or(!allocator_works(allocator)))
+        trial_skip("this GPU has no %s allocator for %s", allocator->name, allocator->kind);
+    else if (c->count > INT_MAX && ranks_or(memory < (double)c->count * HUGE_BYTES_PER_ITEM))
+        trial_skip("this machine has too little memory for a count above INT_MAX");
+    else
+        return true;
+    return false;
+}
+
+void run_call_case(const struct trial *trial)
+{
+    struct call c = call_of(trial);
+    if (!can_run_here(&c))
+        return;
+    if (setting(&c, DIM_COMM))
+        split_into_groups(&c);
+    if (setting(&c, DIM_PEER))
+        c.to = c.from = MPI_PROC_NULL;
+
+    pthread_t thread;
+    if (setting(&c, DIM_STRESS) != STRESS_THREAD)
+        run_rounds(&c);
+    else if (pthread_create(&thread, NULL, run_rounds_on_thread, &c) || pthread_join(thread, NULL))
+        trial_abandon("cannot start a thread");
+    if (c.comm != trial->comm && !trial_had_error())
+        PMPI_Comm_free(&c.comm);
+}

@@ -1,0 +1,53 @@
+/* The buffers of one round, as the driver and the check see them. Bodies use call.h. */
+#pragma once
+
+#include "call.h"
+
+struct segment {
+    enum { HOLDS, EXPECTS, MAY_CHANGE } meaning;
+    MPI_Count at, count;
+    struct data data;
+};
+
+struct held_operand {
+    struct operand operand; /* first, so that bodies' pointers lead here */
+    const char *name;
+    const struct element *element;
+    const struct layout *layout;
+    bool under_test; /* it has the memory kind under test */
+    bool filled, was_copied_to;
+    struct segment *segments;
+    size_t segment_count;
+};
+
+struct holdings {
+    struct held_operand **operands;
+    size_t count;
+    size_t next; /* below `count` while a restart is declaring them again */
+    void **blocks;
+    size_t block_count;
+    struct buffer slab; /* for POINTER_SLICES */
+    size_t slab_used;
+};
+
+/* --- operand.c --- */
+
+/* The allocator of the memory under test; that of system memory in a host twin. */
+const struct allocator *tested_allocator(const struct call *c);
+/* Lets the body declare the operands from `first` on again, and get the same buffers. */
+void rewind_operands(struct call *c, size_t first);
+void free_holdings(struct call *c);
+void need_memory(const char *failure);
+
+/* --- check.c --- */
+
+enum { DATA_ARRIVED = 1 << 0, TESTED_MEMORY_USED = 1 << 1 };
+/* Fails the case if any byte is wrong. Returns those two bits for this rank. */
+unsigned check_operands(struct call *c);
+
+/* --- questions.c --- */
+
+/* Returns where the library is to find an array of arguments. */
+const void *place_array(struct call *c, const char *name, const void *array, size_t size);
+void question_prepare(struct call *c);
+void question_conclude(struct call *c);

@@ -1,0 +1,81 @@
+#include "layout.h"
+
+#include "harness/worker/case.h"
+
+static int contiguous(const struct element *element, bool alike, MPI_Datatype *type)
+{
+    (void)alike;
+    return MPI_Type_contiguous(DERIVED_WIDTH, element->type, type);
+}
+
+static int vector(const struct element *element, bool alike, MPI_Datatype *type)
+{
+    (void)alike;
+    return MPI_Type_vector(2, 2, 3, element->type, type);
+}
+
+static int indexed(const struct element *element, bool alike, MPI_Datatype *type)
+{
+    (void)alike;
+    return MPI_Type_indexed(3, (int[]){1, 2, 1}, (int[]){8, 0, 4}, element->type, type);
+}
+
+/* Only ints are ever laid out, and a float has their size. */
+static int structure(const struct element *element, bool alike, MPI_Datatype *type)
+{
+    MPI_Aint size = (MPI_Aint)element->size;
+    MPI_Datatype types[] = {element->type, alike ? element->type : MPI_FLOAT};
+    return MPI_Type_create_struct(2, (int[]){1, 3}, (MPI_Aint[]){0, 3 * size}, types, type);
+}
+
+static int offset_block(const struct element *element, bool alike, MPI_Datatype *type)
+{
+    (void)alike;
+    MPI_Aint lower_bound = DERIVED_WIDTH * (MPI_Aint)element->size;
+    return MPI_Type_create_hindexed(1, (int[]){DERIVED_WIDTH}, &lower_bound, element->type, type);
+}
+
+const struct layout plain_layout = {1, {0}, 1, NULL};
+const struct layout contiguous_layout = {DERIVED_WIDTH, {0, 1, 2, 3}, 4, contiguous};
+const struct layout vector_layout = {DERIVED_WIDTH, {0, 1, 3, 4}, 5, vector};
+const struct layout indexed_layout = {DERIVED_WIDTH, {8, 0, 1, 4}, 9, indexed};
+const struct layout struct_layout = {DERIVED_WIDTH, {0, 3, 4, 5}, 6, structure};
+const struct layout offset_layout = {DERIVED_WIDTH, {4, 5, 6, 7}, 4, offset_block};
+
+size_t layout_span(const struct layout *layout, const struct element *element, MPI_Count count)
+{
+    int last = 0;
+    for (int i = 0; i < layout->width; i++)
+        last = layout->offsets[i] > last ? layout->offsets[i] : last;
+    return count ? (size_t)((count - 1) * layout->extent + last + 1) * element->size : 0;
+}
+
+static void need(int code)
+{
+    if (code != MPI_SUCCESS)
+        trial_abandon("the library refused a derived datatype with error code %d", code);
+}
+
+MPI_Datatype layout_type(const struct layout *layout, const struct element *element, bool alike,
+                         const void *address)
+{
+    MPI_Datatype type = element->type;
+    if (layout->construct)
+        need(layout->construct(element, alike, &type));
+    if (address) {
+        MPI_Datatype item = type;
+        MPI_Aint displacement;
+        need(MPI_Get_address(address, &displacement));
+        need(MPI_Type_create_hindexed(1, (int[]){1}, &displacement, item, &type));
+        layout_free_type(item, element);
+    }
+    if (type != element->type)
+        need(MPI_Type_commit(&type));
+    return type;
+}
+
+void layout_free_type(MPI_Datatype type, const struct element *element)
+{
+    if (type != element->type)
+        need(MPI_Type_free(&type));
+}

@@ -1,0 +1,35 @@
+/* The operations that a GPU vendor's backend offers. Each backend is a loadable module. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define GPU_BACKEND_SYMBOL "mpikinds_gpu_backend"
+
+enum gpu_allocator {
+    GPU_DEVICE,
+    GPU_DEVICE_POOLED,  /* stream-ordered, as cudaMallocAsync */
+    GPU_DEVICE_VIRTUAL, /* created and mapped in steps, as cuMemCreate */
+    GPU_MANAGED,
+    GPU_HOST_PINNED,
+    GPU_HOST_REGISTERED,
+};
+
+struct gpu_description {
+    char name[256];
+    int driver_version, runtime_version;
+};
+
+/* Operations return NULL, or a text that says what failed and lasts until the next one. */
+struct gpu_backend {
+    /* Picks a device for this process. */
+    const char *(*start)(int local_rank, struct gpu_description *description);
+    /* Makes that device the calling thread's. */
+    const char *(*attach_thread)(void);
+    bool (*offers)(enum gpu_allocator allocator);
+    const char *(*allocate)(enum gpu_allocator allocator, size_t size, void **memory);
+    const char *(*release)(enum gpu_allocator allocator, size_t size, void *memory);
+    /* Between any two kinds of memory. Finishes before it returns, and waits for no other work. */
+    const char *(*copy)(void *to, const void *from, size_t size);
+    bool (*is_device_memory)(const void *address);
+};

@@ -1,0 +1,24 @@
+/* What the software GPU offers the worker beyond the vendors' own interfaces. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The worker looks this symbol up; finding it is what marks a run as emulated. */
+#define EMULATOR_CONTROL_SYMBOL "mpikinds_emulator"
+
+enum emulator_limit {
+    EMULATOR_UNMODELLED, /* may have changed what the caller does from now on */
+    EMULATOR_KERNEL,     /* spoils only the data that the kernel would have written */
+};
+
+struct emulator_control {
+    /* Lets the CPU reach the device allocation around an address. False if there is none. */
+    bool (*expose)(const void *address);
+    /* Undoes every expose(). */
+    void (*conceal)(void);
+    /* Names the function to tell of each call that the emulator cannot answer truthfully. */
+    void (*observe_limits)(void (*observer)(enum emulator_limit, const char *call));
+    /* How many copies so far have reached another process's device memory. */
+    uint64_t (*ipc_copies)(void);
+};

@@ -1,0 +1,66 @@
+/* The core's lock, and the interface that the worker looks up. */
+#include "core.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Recursive, because UCX's hooks on mmap and on the allocators call back into the driver. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static void (*limit_observer)(enum emulator_limit, const char *);
+
+uint64_t emu_ipc_copies;
+
+int emu_lock(void)
+{
+    return pthread_mutex_lock(&lock);
+}
+
+void emu_unlock(const int *unused)
+{
+    (void)unused;
+    pthread_mutex_unlock(&lock);
+}
+
+void *emu_new(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory) {
+        fputs("mpikinds software GPU: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void emu_report_limit(enum emulator_limit limit, const char *call)
+{
+    if (limit_observer)
+        limit_observer(limit, call);
+    else
+        fprintf(stderr, "mpikinds software GPU: %s is not modelled\n", call);
+}
+
+static bool expose(const void *address)
+{
+    EMU_LOCKED;
+    return emu_expose(address);
+}
+
+static void conceal(void)
+{
+    EMU_LOCKED;
+    emu_conceal();
+}
+
+static void observe_limits(void (*observer)(enum emulator_limit, const char *))
+{
+    limit_observer = observer;
+}
+
+static uint64_t ipc_copies(void)
+{
+    EMU_LOCKED;
+    return emu_ipc_copies;
+}
+
+const struct emulator_control mpikinds_emulator = {expose, conceal, observe_limits, ipc_copies};

@@ -1,0 +1,119 @@
+/*
+ * The vendor-neutral core of the software GPU. Each vendor library is a thin front on it.
+ * Callers hold the core's lock (EMU_LOCKED) around everything declared here.
+ */
+#pragma once
+
+#include "gpu/emulator/control.h"
+
+#include <stddef.h>
+
+/* --- control.c --- */
+
+int emu_lock(void);
+void emu_unlock(const int *unused);
+/* Holds the recursive lock until the end of the enclosing block. */
+#define EMU_LOCKED __attribute__((cleanup(emu_unlock), unused)) const int emu_held = emu_lock()
+
+void emu_report_limit(enum emulator_limit limit, const char *call);
+extern uint64_t emu_ipc_copies;
+
+/* Zeroed memory for bookkeeping. Running out of it ends the process. */
+void *emu_new(size_t size);
+
+/* --- memory.c --- */
+
+#define EMU_DEVICE_BYTES ((size_t)8 << 30)
+
+enum emu_kind {
+    EMU_DEVICE,
+    EMU_POOLED,   /* device memory from the stream-ordered allocator */
+    EMU_MAPPED,   /* device memory mapped into a range that the caller reserved */
+    EMU_IMPORTED, /* another process's device memory */
+    EMU_MANAGED,
+    EMU_PINNED,
+    EMU_REGISTERED,
+};
+
+struct emu_region {
+    enum emu_kind kind;
+    char *address; /* what callers see; the CPU cannot reach it if this is device memory */
+    char *backing; /* the same bytes, for the copy engine */
+    size_t size;
+    uint64_t id;    /* never reused in a process */
+    bool exposed;   /* a trapped CPU access has opened `address` */
+    bool sync_ops;  /* the caller's own flag, kept for it */
+    void *owner;    /* for EMU_MAPPED, the front's handle of the memory */
+    bool no_access; /* for EMU_MAPPED, the device has not been granted access yet */
+    struct {
+        const volatile uint64_t *live_id; /* in the exporter's memory */
+        uint64_t id;
+        int opens;
+    } import;
+};
+
+static inline bool emu_on_device(const struct emu_region *region)
+{
+    return region->kind <= EMU_IMPORTED;
+}
+
+/* NULL when the memory is used up. For EMU_DEVICE, EMU_POOLED, EMU_MANAGED and EMU_PINNED. */
+struct emu_region *emu_allocate(enum emu_kind kind, size_t size);
+void emu_free(struct emu_region *region);
+
+/* Device memory with no address yet, as an offset; SIZE_MAX when it is used up. */
+size_t emu_create_physical(size_t size);
+void emu_release_physical(size_t offset, size_t size);
+struct emu_region *emu_map_physical(void *address, size_t offset, size_t size);
+void emu_unmap_physical(struct emu_region *region);
+
+/* --- regions.c --- */
+
+struct emu_region *emu_add_region(enum emu_kind kind, void *address, void *backing, size_t size);
+void emu_remove_region(struct emu_region *region);
+/* The first region that overlaps the range, or NULL. */
+struct emu_region *emu_overlapping(const void *address, size_t size);
+struct emu_region *emu_region_at(const void *address);
+struct emu_region *emu_imported_region(const volatile uint64_t *live_id, uint64_t id);
+bool emu_expose(const void *address);
+void emu_conceal(void);
+
+/* --- ipc.c --- */
+
+struct emu_ipc_handle {
+    uint64_t magic; /* no padding anywhere: callers compare handles as bytes */
+    int32_t pid, descriptor;
+    uint64_t offset, size, id;
+};
+
+enum emu_import_result { EMU_IMPORT_OK, EMU_IMPORT_INVALID, EMU_IMPORT_OWN, EMU_IMPORT_FAILED };
+
+struct emu_ipc_handle emu_export(const struct emu_region *region);
+enum emu_import_result emu_import(const struct emu_ipc_handle *handle, struct emu_region **region);
+void emu_close_import(struct emu_region *region);
+
+/* --- streams.c --- */
+
+struct emu_stream;
+
+/* A point in a stream. The zero value is a point that has been reached. */
+struct emu_marker {
+    struct emu_stream *stream;
+    uint64_t position;
+};
+
+struct emu_stream *emu_default_stream(void);
+/* A blocking stream takes turns with the default stream. */
+struct emu_stream *emu_create_stream(bool blocking);
+void emu_destroy_stream(struct emu_stream *stream);
+bool emu_is_stream(const void *candidate);
+
+/* Both return false, and queue nothing, if a range leaves its allocation. */
+bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size);
+bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, size_t size);
+
+struct emu_marker emu_mark(struct emu_stream *stream);
+/* Queued work needs a few polls to finish, so that a caller that does not wait is found out. */
+bool emu_poll(struct emu_marker marker);
+void emu_wait(struct emu_marker marker);
+void emu_wait_for_device(void);

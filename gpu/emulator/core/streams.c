@@ -1,0 +1,212 @@
+/*
+ * Streams. Queued work runs as late as the vendors' rules allow: when someone waits for it, or
+ * has polled a few times. Work on pageable host memory is done with that memory on return.
+ */
+#include "core.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define POLLS_BEFORE_DONE 2
+#define STALE_BYTE 0xdd
+
+/* One end of a transfer. */
+struct end {
+    char *bytes;
+    bool pageable;
+    const volatile uint64_t *live_id; /* set for imported memory */
+    uint64_t id;
+};
+
+struct work {
+    struct work *next;
+    struct end to, from; /* a fill has no source bytes */
+    unsigned char value;
+    size_t size;
+    char staged[];
+};
+
+struct emu_stream {
+    struct emu_stream *next;
+    bool blocking, destroyed;
+    struct work *first, *last;
+    uint64_t queued, done;
+    int polls;
+};
+
+static struct emu_stream default_stream = {.blocking = true};
+
+struct emu_stream *emu_default_stream(void)
+{
+    return &default_stream;
+}
+
+/* Destroyed streams are reused and never freed, as events may still point at them. */
+struct emu_stream *emu_create_stream(bool blocking)
+{
+    struct emu_stream *stream = default_stream.next;
+    while (stream && !stream->destroyed)
+        stream = stream->next;
+    if (!stream) {
+        stream = emu_new(sizeof *stream);
+        stream->next = default_stream.next;
+        default_stream.next = stream;
+    }
+    stream->blocking = blocking;
+    stream->destroyed = false;
+    return stream;
+}
+
+bool emu_is_stream(const void *candidate)
+{
+    for (const struct emu_stream *stream = &default_stream; stream; stream = stream->next)
+        if (stream == candidate)
+            return !stream->destroyed;
+    return false;
+}
+
+/* An import whose owner has freed the memory no longer reaches whatever is there now. */
+static bool is_stale(const struct end *end)
+{
+    return end->live_id && *end->live_id != end->id;
+}
+
+static void perform(const struct work *work)
+{
+    if (is_stale(&work->to))
+        return;
+    if (is_stale(&work->from))
+        memset(work->to.bytes, STALE_BYTE, work->size);
+    else if (work->from.bytes)
+        memmove(work->to.bytes, work->from.bytes, work->size);
+    else
+        memset(work->to.bytes, work->value, work->size);
+}
+
+static void run_until(struct emu_stream *stream, uint64_t position)
+{
+    while (stream->done < position) {
+        struct work *work = stream->first;
+        stream->first = work->next;
+        stream->done++;
+        stream->polls = 0;
+        perform(work);
+        free(work);
+    }
+}
+
+static void finish(struct emu_stream *stream)
+{
+    run_until(stream, stream->queued);
+}
+
+void emu_destroy_stream(struct emu_stream *stream)
+{
+    finish(stream);
+    stream->destroyed = true;
+}
+
+/* The default stream and the blocking streams wait for each other's earlier work. */
+static void take_turn(const struct emu_stream *stream)
+{
+    if (stream == &default_stream) {
+        for (struct emu_stream *other = default_stream.next; other; other = other->next)
+            if (other->blocking)
+                finish(other);
+    } else if (stream->blocking) {
+        finish(&default_stream);
+    }
+}
+
+static void queue(struct emu_stream *stream, struct work work)
+{
+    take_turn(stream);
+    if (work.to.pageable) {
+        finish(stream);
+        perform(&work);
+        return;
+    }
+    struct work *queued = malloc(sizeof work + (work.from.pageable ? work.size : 0));
+    if (!queued)
+        abort();
+    *queued = work;
+    if (work.from.pageable) {
+        finish(stream);
+        queued->from.bytes = memcpy(queued->staged, work.from.bytes, work.size);
+    }
+    if (stream->first)
+        stream->last->next = queued;
+    else
+        stream->first = queued;
+    stream->last = queued;
+    stream->queued++;
+}
+
+static bool resolve(const void *address, size_t size, struct end *end)
+{
+    const struct emu_region *region = emu_region_at(address);
+    size_t offset = region ? (size_t)((const char *)address - region->address) : 0;
+    bool fits = region && size <= region->size - offset;
+    if (fits && !region->no_access) {
+        *end = (struct end){region->backing + offset, false, region->import.live_id,
+                            region->import.id};
+        return true;
+    }
+    *end = (struct end){.bytes = (char *)address, .pageable = true};
+    return address && (!region || region->kind == EMU_REGISTERED);
+}
+
+bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size)
+{
+    struct work work = {.size = size};
+    if (size == 0)
+        return true;
+    if (!resolve(to, size, &work.to) || !resolve(from, size, &work.from))
+        return false;
+    emu_ipc_copies += work.to.live_id || work.from.live_id;
+    queue(stream, work);
+    /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
+    const struct emu_region *source = emu_region_at(from);
+    const struct emu_region *target = emu_region_at(to);
+    if ((!source || source->kind >= EMU_PINNED) && (!target || target->kind >= EMU_PINNED))
+        finish(stream);
+    return true;
+}
+
+bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, size_t size)
+{
+    struct work work = {.value = value, .size = size};
+    if (size == 0)
+        return true;
+    if (!resolve(to, size, &work.to) || work.to.pageable)
+        return false;
+    queue(stream, work);
+    return true;
+}
+
+struct emu_marker emu_mark(struct emu_stream *stream)
+{
+    take_turn(stream);
+    return (struct emu_marker){stream, stream->queued};
+}
+
+bool emu_poll(struct emu_marker marker)
+{
+    if (marker.stream && marker.stream->done < marker.position &&
+        marker.stream->polls++ < POLLS_BEFORE_DONE)
+        return false;
+    emu_wait(marker);
+    return true;
+}
+
+void emu_wait(struct emu_marker marker)
+{
+    if (marker.stream)
+        run_until(marker.stream, marker.position);
+}
+
+void emu_wait_for_device(void)
+{
+    for (struct emu_stream *stream = &default_stream; stream; stream = stream->next)
+        finish(stream);
+}

@@ -1,0 +1,41 @@
+/* Shared by the files of libcuda.so.1, the driver's front on the core. */
+#pragma once
+
+#include "gpu/emulator/core/core.h"
+
+#include <cuda.h>
+
+#define INTERNAL __attribute__((visibility("hidden")))
+
+/* Each returns the error that the real driver gives when that much has not been set up. */
+INTERNAL CUresult driver_need_init(void);
+INTERNAL CUresult driver_need_device(CUdevice device);
+INTERNAL CUresult driver_need_context(void);
+INTERNAL CUresult driver_stream(CUstream handle, struct emu_stream **stream);
+
+INTERNAL CUcontext driver_primary_context(void);
+INTERNAL CUmemoryPool driver_default_pool(void);
+INTERNAL CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size);
+
+/* Records the call and returns "not supported". */
+INTERNAL CUresult driver_unmodelled(const char *call);
+INTERNAL CUresult driver_unmodelled_value(const char *call, int value);
+
+/* Returns the error of a step that fails. */
+#define RETURN_IF_ERROR(step)                                                                      \
+    do {                                                                                           \
+        CUresult step_result = (step);                                                             \
+        if (step_result != CUDA_SUCCESS)                                                           \
+            return step_result;                                                                    \
+    } while (0)
+
+/* The bodies of the entry points in hookable.c. */
+INTERNAL __typeof__(cuMemAlloc) hookable_alloc;
+INTERNAL __typeof__(cuMemAllocManaged) hookable_alloc_managed;
+INTERNAL __typeof__(cuMemAllocAsync) hookable_alloc_async;
+INTERNAL __typeof__(cuMemFree) hookable_free;
+INTERNAL __typeof__(cuMemFreeHost) hookable_free_host;
+INTERNAL __typeof__(cuMemFreeAsync) hookable_free_async;
+INTERNAL __typeof__(cuMemMap) hookable_map;
+INTERNAL __typeof__(cuMemUnmap) hookable_unmap;
+INTERNAL CUresult hookable_unmodelled(void);

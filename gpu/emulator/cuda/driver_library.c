@@ -1,0 +1,86 @@
+/* The driver as a library: start-up, versions, error texts and look-up of entry points. */
+#include "driver.h"
+#include "errors.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+static atomic_bool initialised;
+
+CUresult driver_need_init(void)
+{
+    return initialised ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+}
+
+CUresult driver_unmodelled(const char *call)
+{
+    emu_report_limit(strstr(call, "Launch") ? EMULATOR_KERNEL : EMULATOR_UNMODELLED, call);
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult driver_unmodelled_value(const char *call, int value)
+{
+    char described[96];
+    snprintf(described, sizeof described, "%s(%d)", call, value);
+    return driver_unmodelled(described);
+}
+
+CUresult hookable_unmodelled(void)
+{
+    return driver_unmodelled("a pitched, pool, module or 32-bit allocator");
+}
+
+CUresult cuInit(unsigned int flags)
+{
+    if (flags != 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    initialised = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+    if (!version)
+        return CUDA_ERROR_INVALID_VALUE;
+    *version = CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult result, const char **name)
+{
+    const struct cuda_error *error = cuda_error_of(result);
+    *name = error ? error->driver_name : NULL;
+    return error ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult result, const char **text)
+{
+    const struct cuda_error *error = cuda_error_of(result);
+    *text = error ? error->text : NULL;
+    return error ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* Gives the newest form of a function. For those modelled here it is the one of CUDA 11 to 13. */
+CUresult cuGetProcAddress(const char *symbol, void **function, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status)
+{
+    if (!symbol || !function || version > CUDA_VERSION)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+        return driver_unmodelled("cuGetProcAddress for per-thread default streams");
+
+    static const char *const suffixes[] = {"_v4", "_v3", "_v2", ""};
+    void *self = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    *function = NULL;
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes && !*function; i++) {
+        char name[128];
+        snprintf(name, sizeof name, "%s%s", symbol, suffixes[i]);
+        *function = dlsym(self, name);
+    }
+    dlclose(self);
+    if (status)
+        *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,145 @@
+/* The allocators of device, managed and page-locked memory. */
+#include "driver.h"
+
+static struct CUmemPoolHandle_st {
+    char unused;
+} default_pool;
+
+CUmemoryPool driver_default_pool(void)
+{
+    return &default_pool;
+}
+
+CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size)
+{
+    EMU_LOCKED;
+    if (!pointer || size == 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    const struct emu_region *region = emu_allocate(kind, size);
+    if (!region)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *pointer = (CUdeviceptr)region->address;
+    return CUDA_SUCCESS;
+}
+
+/* `kinds` has a bit for each kind of allocation that the caller may free. */
+static CUresult release(const void *address, unsigned kinds)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_init());
+    if (!address)
+        return CUDA_SUCCESS;
+    struct emu_region *region = emu_region_at(address);
+    if (!region || region->address != address || !(kinds & 1U << region->kind))
+        return CUDA_ERROR_INVALID_VALUE;
+    emu_free(region);
+    return CUDA_SUCCESS;
+}
+
+CUresult hookable_alloc(CUdeviceptr *pointer, size_t size)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    return driver_allocate(pointer, EMU_DEVICE, size);
+}
+
+CUresult hookable_alloc_managed(CUdeviceptr *pointer, size_t size, unsigned int flags)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    if (flags != CU_MEM_ATTACH_GLOBAL && flags != CU_MEM_ATTACH_HOST)
+        return CUDA_ERROR_INVALID_VALUE;
+    return driver_allocate(pointer, EMU_MANAGED, size);
+}
+
+CUresult hookable_alloc_async(CUdeviceptr *pointer, size_t size, CUstream handle)
+{
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    return driver_allocate(pointer, EMU_POOLED, size);
+}
+
+CUresult hookable_free(CUdeviceptr pointer)
+{
+    return release((void *)pointer, 1U << EMU_DEVICE | 1U << EMU_POOLED | 1U << EMU_MANAGED);
+}
+
+CUresult hookable_free_async(CUdeviceptr pointer, CUstream handle)
+{
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    return release((void *)pointer, 1U << EMU_DEVICE | 1U << EMU_POOLED);
+}
+
+CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
+{
+    RETURN_IF_ERROR(driver_need_init());
+    if (!flags || pool != &default_pool || !location ||
+        location->type != CU_MEM_LOCATION_TYPE_DEVICE)
+        return CUDA_ERROR_INVALID_VALUE;
+    RETURN_IF_ERROR(driver_need_device(location->id));
+    *flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned int flags)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    if (!pointer || flags & ~(CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP |
+                              CU_MEMHOSTALLOC_WRITECOMBINED))
+        return CUDA_ERROR_INVALID_VALUE;
+    CUdeviceptr address = 0;
+    if (size)
+        RETURN_IF_ERROR(driver_allocate(&address, EMU_PINNED, size));
+    *pointer = (void *)address;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocHost(void **pointer, size_t size)
+{
+    return cuMemHostAlloc(pointer, size, 0);
+}
+
+CUresult hookable_free_host(void *pointer)
+{
+    return release(pointer, 1U << EMU_PINNED);
+}
+
+CUresult cuMemHostRegister(void *pointer, size_t size, unsigned int flags)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_context());
+    if (flags & CU_MEMHOSTREGISTER_IOMEMORY)
+        return driver_unmodelled("cuMemHostRegister of I/O memory");
+    if (!pointer || size == 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    const struct emu_region *known = emu_overlapping(pointer, size);
+    if (known)
+        return known->kind == EMU_REGISTERED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
+                                             : CUDA_ERROR_INVALID_VALUE;
+    emu_add_region(EMU_REGISTERED, pointer, pointer, size);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostUnregister(void *pointer)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_init());
+    struct emu_region *region = emu_region_at(pointer);
+    if (!region)
+        return CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED;
+    if (region->kind != EMU_REGISTERED || region->address != pointer)
+        return CUDA_ERROR_INVALID_VALUE;
+    emu_wait_for_device();
+    emu_remove_region(region);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *device_pointer, void *pointer, unsigned int flags)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_context());
+    const struct emu_region *region = emu_region_at(pointer);
+    if (!device_pointer || flags != 0 || !region || emu_on_device(region))
+        return CUDA_ERROR_INVALID_VALUE;
+    *device_pointer = (CUdeviceptr)pointer;
+    return CUDA_SUCCESS;
+}

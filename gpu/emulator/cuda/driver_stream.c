@@ -1,0 +1,167 @@
+/* Streams and events. */
+#include "driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct CUevent_st {
+    unsigned int flags;
+    struct emu_marker marker;
+};
+
+CUresult driver_stream(CUstream handle, struct emu_stream **stream)
+{
+    EMU_LOCKED;
+    *stream = emu_default_stream();
+    /* Sharing the legacy stream orders more than a per-thread stream would, never less. */
+    if (!handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD)
+        return driver_need_context();
+    RETURN_IF_ERROR(driver_need_init());
+    *stream = (struct emu_stream *)handle;
+    return emu_is_stream(handle) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuStreamCreate(CUstream *handle, unsigned int flags)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_context());
+    if (!handle || flags & ~CU_STREAM_NON_BLOCKING)
+        return CUDA_ERROR_INVALID_VALUE;
+    *handle = (CUstream)emu_create_stream(!flags);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream handle)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_init());
+    if (!emu_is_stream(handle))
+        return CUDA_ERROR_INVALID_HANDLE;
+    emu_destroy_stream((struct emu_stream *)handle);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream handle)
+{
+    EMU_LOCKED;
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    emu_wait(emu_mark(stream));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream handle)
+{
+    EMU_LOCKED;
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    return emu_poll(emu_mark(stream)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+/* Nobody may poll again once a callback is queued, so the stream runs up to it now. */
+CUresult cuStreamAddCallback(CUstream handle, CUstreamCallback callback, void *argument,
+                             unsigned int flags)
+{
+    if (!callback || flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    RETURN_IF_ERROR(cuStreamSynchronize(handle));
+    callback(handle, CUDA_SUCCESS, argument);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void *argument)
+{
+    if (!function)
+        return CUDA_ERROR_INVALID_VALUE;
+    RETURN_IF_ERROR(cuStreamSynchronize(handle));
+    function(argument);
+    return CUDA_SUCCESS;
+}
+
+static CUresult need_event(CUevent event)
+{
+    RETURN_IF_ERROR(driver_need_init());
+    return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned int flags)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    if (!event || (flags & CU_EVENT_INTERPROCESS && !(flags & CU_EVENT_DISABLE_TIMING)))
+        return CUDA_ERROR_INVALID_VALUE;
+    *event = emu_new(sizeof **event);
+    (*event)->flags = flags;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent event)
+{
+    RETURN_IF_ERROR(need_event(event));
+    free(event);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream handle)
+{
+    EMU_LOCKED;
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(need_event(event));
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    event->marker = emu_mark(stream);
+    /* Another process cannot run our queue, so a shared event is complete once it is recorded. */
+    if (event->flags & CU_EVENT_INTERPROCESS)
+        emu_wait(event->marker);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent event)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(need_event(event));
+    return emu_poll(event->marker) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuEventSynchronize(CUevent event)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(need_event(event));
+    emu_wait(event->marker);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned int flags)
+{
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    return flags ? driver_unmodelled("stream capture") : cuEventSynchronize(event);
+}
+
+struct event_handle {
+    char magic[8];
+    pid_t pid;
+};
+
+CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
+{
+    RETURN_IF_ERROR(need_event(event));
+    if (!handle)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!(event->flags & CU_EVENT_INTERPROCESS))
+        return CUDA_ERROR_INVALID_HANDLE;
+    memset(handle, 0, sizeof *handle);
+    memcpy(handle, &(struct event_handle){"event", getpid()}, sizeof(struct event_handle));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    struct event_handle exported;
+    memcpy(&exported, &handle, sizeof exported);
+    if (strncmp(exported.magic, "event", sizeof exported.magic) != 0)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (exported.pid == getpid())
+        return CUDA_ERROR_INVALID_CONTEXT;
+    return cuEventCreate(event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
+}

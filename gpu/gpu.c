@@ -1,0 +1,48 @@
+#include "gpu.h"
+
+#include "harness/common/install.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const struct gpu_backend *gpu;
+
+/* The device is picked before MPI_Init, so only the launcher can tell. */
+static int local_rank(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *value = getenv(variables[i]);
+        if (value)
+            return (int)(strtoul(value, NULL, 10) & 0xffff);
+    }
+    return 0;
+}
+
+const char *gpu_start(const char *vendor, struct gpu_description *description)
+{
+    char name[64];
+    snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);
+    char *path = installed_path(name);
+    bool built = access(path, F_OK) == 0;
+    void *module = built ? dlopen(path, RTLD_NOW) : NULL;
+    free(path);
+    if (!built)
+        return "this build of mpikinds has no backend for it";
+    const struct gpu_backend *backend = module ? dlsym(module, GPU_BACKEND_SYMBOL) : NULL;
+    if (!backend)
+        return dlerror();
+    const char *failure = backend->start(local_rank(), description);
+    if (!failure)
+        gpu = backend;
+    return failure;
+}
+
+const struct emulator_control *gpu_emulator(void)
+{
+    return dlsym(RTLD_DEFAULT, EMULATOR_CONTROL_SYMBOL);
+}

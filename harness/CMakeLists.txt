@@ -1,0 +1,30 @@
+# The sanitizers go on what links no MPI: the worker runs inside libraries that are not ours.
+set(common_sources common/frame.c common/install.c common/plan.c common/text.c common/verdict.c
+                   ${PROJECT_SOURCE_DIR}/kinds/grammar.c)
+add_library(common STATIC ${common_sources})
+add_library(common_sanitized STATIC ${common_sources})
+target_compile_options(common_sanitized PUBLIC ${sanitizers})
+target_link_options(common_sanitized PUBLIC ${sanitizers})
+
+configure_file(runner/config.h.in ${PROJECT_BINARY_DIR}/generated/config.h)
+file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.c)
+list(FILTER runner_sources EXCLUDE REGEX "/main\\.c$")
+add_library(runner STATIC ${runner_sources})
+target_link_libraries(runner PUBLIC common_sanitized m)
+add_executable(mpikinds runner/main.c)
+target_link_libraries(mpikinds PRIVATE runner)
+
+add_executable(mpikinds-rank rank/main.c ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
+target_link_libraries(mpikinds-rank PRIVATE common ${CMAKE_DL_LIBS})
+
+# A new file under cases/ is picked up without a change here.
+file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS worker/*.c ${PROJECT_SOURCE_DIR}/cases/*.c
+     ${PROJECT_SOURCE_DIR}/kinds/*.c ${PROJECT_SOURCE_DIR}/rma/*.c)
+list(FILTER worker_sources EXCLUDE REGEX "/kinds/grammar\\.c$")
+find_package(Threads REQUIRED)
+add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
+target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads ${CMAKE_DL_LIBS})
+# Filling buffers is much of a run, and -O2 alone leaves those loops scalar.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c
+                            PROPERTIES COMPILE_OPTIONS -O3)
+add_dependencies(mpikinds mpikinds-rank mpikinds-worker)

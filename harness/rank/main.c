@@ -1,0 +1,125 @@
+/*
+ * mpikinds-rank, which the launcher starts on each rank. It links no MPI and no GPU library, so it
+ * can set up the rank's surroundings, on whatever host, and leave the launcher's alone.
+ *
+ *   probe VENDOR                  reports whether this rank sees a real GPU
+ *   [SETTING...] -- ARGUMENT...   becomes the worker with those arguments
+ */
+#include "gpu/gpu.h"
+#include "harness/common/frame.h"
+#include "harness/common/install.h"
+#include "harness/common/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static void add_to_list(const char *variable, const char *entry, bool in_front)
+{
+    const char *old = getenv(variable);
+    char *list = !old || !*old ? formatted("%s", entry)
+                 : in_front    ? formatted("%s:%s", entry, old)
+                               : formatted("%s:%s", old, entry);
+    setenv(variable, list, 1);
+    free(list);
+}
+
+/*
+ * The emulator's libraries are preloaded, as an MPI's RPATH may lead to the vendor's own. They
+ * are named without their folder, because LD_PRELOAD cannot hold a path with a space.
+ */
+static void load_emulator(const char *vendor, bool preload)
+{
+    char *name = formatted("lib/mpikinds/emulated-%s", vendor);
+    char *folder = installed_path(name);
+    add_to_list("LD_LIBRARY_PATH", folder, preload);
+    glob_t libraries;
+    int here = open(".", O_PATH | O_CLOEXEC);
+    if (preload && chdir(folder) == 0 && glob("lib*.so.*", 0, NULL, &libraries) == 0) {
+        for (size_t i = 0; i < libraries.gl_pathc; i++)
+            add_to_list("LD_PRELOAD", libraries.gl_pathv[i], false);
+        globfree(&libraries);
+    }
+    if (fchdir(here) != 0)
+        die("cannot return to the working folder: %s", strerror(errno));
+    free(folder);
+    free(name);
+}
+
+static bool is_rank(const char *wanted)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
+                                            "PALS_RANKID", "SLURM_PROCID"};
+    for (size_t i = 0; i < LENGTH(variables); i++)
+        if (getenv(variables[i]))
+            return strcmp(getenv(variables[i]), wanted) == 0;
+    return strcmp(wanted, "0") == 0;
+}
+
+static void attach_terminal(const char *path)
+{
+    int terminal = open(path, O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (terminal < 0)
+        die("cannot open the terminal %s for gdb: %s", path, strerror(errno));
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        dup2(terminal, stream);
+}
+
+/* One rank may get the user's terminal. The others print a backtrace if they stop. */
+static size_t add_debugger(const char **command, const char *rank, const char *terminal)
+{
+    size_t count = 0;
+    command[count++] = "gdb";
+    command[count++] = "-q";
+    if (terminal && is_rank(rank)) {
+        attach_terminal(terminal);
+    } else {
+        command[count++] = "-batch";
+        command[count++] = "-ex=run";
+        command[count++] = "-ex=frame apply all -q -s frame";
+        if (terminal) /* a rank that left would end the job under the user's hands */
+            command[count++] = "-ex=eval \"shell sleep %d\", $_isvoid($_exitcode) * 86400";
+    }
+    command[count++] = "--args";
+    return count;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3 && strcmp(argv[1], "probe") == 0) {
+        const char *failure = gpu_start(argv[2], &(struct gpu_description){0});
+        if (!failure && gpu_emulator())
+            failure = "the software GPU is loaded in place of the driver";
+        frame_send("gpu", failure ? "no" : "yes", failure ? failure : "");
+        return 0;
+    }
+
+    const char *debugged_rank = NULL;
+    const char *terminal = NULL;
+    int next = 1;
+    for (; next + 1 < argc && strcmp(argv[next], "--") != 0; next += 2) {
+        if (strcmp(argv[next], "emulate") == 0)
+            load_emulator(argv[next + 1], true);
+        else if (strcmp(argv[next], "fall-back-on") == 0)
+            load_emulator(argv[next + 1], false);
+        else if (strcmp(argv[next], "debug") == 0)
+            debugged_rank = argv[next + 1];
+        else if (strcmp(argv[next], "terminal") == 0)
+            terminal = argv[next + 1];
+    }
+    if (next >= argc || strcmp(argv[next], "--") != 0)
+        die("mpikinds-rank is started by 'mpikinds run'");
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+
+    const char **command = must_allocate(((size_t)argc + 16) * sizeof(char *));
+    size_t count = debugged_rank ? add_debugger(command, debugged_rank, terminal) : 0;
+    command[count++] = installed_path("bin/mpikinds-worker");
+    while (++next < argc)
+        command[count++] = argv[next];
+    execvp(command[0], (char **)command);
+    die("cannot start %s: %s", command[0], strerror(errno));
+}

@@ -1,0 +1,171 @@
+#include "catalogue.h"
+
+#include "harness/common/clock.h"
+#include "harness/common/install.h"
+#include "job.h"
+#include "kinds/grammar.h"
+
+#include <fnmatch.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SECONDS_TO_LIST 120
+
+/* The fields of a "case" frame. */
+enum {
+    ID, PROCEDURE, CLAUSE, MEMORY, VARIANT, READING_IF_FAILED, GROUP, RANKS, PROFILE, ABSENT,
+    MOVES_DATA, TIME_FACTOR, FIELD_COUNT,
+};
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* One copy of each text, as most are shared by hundreds of cases. */
+static const char *interned(const char *string)
+{
+    static void *known;
+    void **found = tfind(string, &known, compare_strings);
+    if (!found)
+        found = tsearch(formatted("%s", string), &known, compare_strings);
+    if (!found)
+        die("out of memory");
+    return *found;
+}
+
+static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
+{
+    /* A cell's cases come close together, so the search from the end is short. */
+    for (size_t i = catalogue->cell_count; i-- > 0;) {
+        struct cell *cell = catalogue->cells[i];
+        if (strcmp(cell->procedure, fields[PROCEDURE]) == 0 &&
+            strcmp(cell->memory, fields[MEMORY]) == 0 && strcmp(cell->clause, fields[CLAUSE]) == 0)
+            return cell;
+    }
+    struct cell *cell = must_allocate(sizeof *cell);
+    cell->procedure = interned(fields[PROCEDURE]);
+    cell->clause = interned(fields[CLAUSE]);
+    cell->memory = interned(fields[MEMORY]);
+    catalogue->cells = grown(catalogue->cells, catalogue->cell_count, sizeof(void *));
+    return catalogue->cells[catalogue->cell_count++] = cell;
+}
+
+static struct group *group_of(struct catalogue *catalogue, const struct frame *frame)
+{
+    for (size_t i = 0; i < catalogue->group_count; i++)
+        if (strcmp(catalogue->groups[i]->name, frame->fields[GROUP]) == 0)
+            return catalogue->groups[i];
+    struct group *group = must_allocate(sizeof *group);
+    group->name = interned(frame->fields[GROUP]);
+    group->ranks = (int)frame_number(frame, RANKS);
+    catalogue->groups = grown(catalogue->groups, catalogue->group_count, sizeof(void *));
+    return catalogue->groups[catalogue->group_count++] = group;
+}
+
+enum match { MATCHED_NOTHING, MATCHED_IN_LARGER_PROFILE, MATCHED };
+
+/* An id selects its case whatever the profile. */
+static bool is_selected(const struct options *options, const char *id, bool in_profile,
+                        enum match *matches)
+{
+    bool selected = options->glob_count == 0 && in_profile;
+    for (size_t i = 0; i < options->glob_count; i++) {
+        if (fnmatch(options->globs[i], id, 0) != 0)
+            continue;
+        if (in_profile || strcmp(options->globs[i], id) == 0) {
+            selected = true;
+            matches[i] = MATCHED;
+        } else if (matches[i] != MATCHED) {
+            matches[i] = MATCHED_IN_LARGER_PROFILE;
+        }
+    }
+    return selected;
+}
+
+static void add_case(struct catalogue *catalogue, const struct options *options,
+                     const struct frame *frame, enum match *matches)
+{
+    struct cell *cell = cell_of(catalogue, frame->fields);
+    struct group *group = group_of(catalogue, frame);
+    uint32_t position = group->size++;
+    bool in_profile = frame_number(frame, PROFILE) <= options->profile;
+    cell->in_profile += in_profile;
+    const char *id = frame->fields[ID];
+    if (!is_selected(options, id, in_profile, matches))
+        return;
+    catalogue->digest = catalogue->digest * 31 + hash_bytes(id, strlen(id));
+    catalogue->entries = grown(catalogue->entries, catalogue->count, sizeof *catalogue->entries);
+    catalogue->entries[catalogue->count++] = (struct case_entry){
+        .id = formatted("%s", id),
+        .variant = interned(frame->fields[VARIANT]),
+        .reading_if_failed = interned(frame->fields[READING_IF_FAILED]),
+        .cell = cell,
+        .group = group,
+        .position = position,
+        .profile = (uint8_t)frame_number(frame, PROFILE),
+        .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
+        .absent = frame_number(frame, ABSENT),
+        .moves_data = frame_number(frame, MOVES_DATA),
+    };
+}
+
+static void check_matches(const struct options *options, const enum match *matches)
+{
+    for (size_t i = 0; i < options->glob_count; i++) {
+        if (matches[i] == MATCHED_IN_LARGER_PROFILE)
+            die("'%s' matches no case of the %s profile; try --profile full", options->globs[i],
+                profile_names[options->profile]);
+        if (matches[i] == MATCHED_NOTHING)
+            die("'%s' matches no case; ids look like api/MPI_Send/cuda:device/int,n=1,np=2, and "
+                "'mpikinds list' prints them",
+                options->globs[i]);
+    }
+}
+
+struct catalogue catalogue_load(const struct options *options)
+{
+    struct catalogue catalogue = {0};
+    enum match *matches = must_allocate(options->glob_count * sizeof *matches);
+    /* An MPI that is linked to the GPU's driver must load on a login node too. */
+    char *command[] = {installed_path("bin/mpikinds-rank"), "fall-back-on", "cuda", "--",
+                       "catalogue", NULL};
+    struct job job = job_start(command, (char *[]){NULL});
+    double deadline = seconds_now() + SECONDS_TO_LIST;
+    for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {
+        if (frame_is(&frame, "case", FIELD_COUNT))
+            add_case(&catalogue, options, &frame, matches);
+        else if (frame_is(&frame, "fact", 2) && !catalogue.library)
+            catalogue.library = formatted("%s", frame.fields[1]);
+    }
+    int status = job_finish(&job);
+    exit_if_stopped();
+    if (status != 0 || !catalogue.library)
+        die("the worker does not start. Is the MPI that it was built with still installed?\n%s",
+            text_string(&job.printed));
+    check_matches(options, matches);
+    text_free(&job.printed);
+    free(command[0]);
+    free(matches);
+    return catalogue;
+}
+
+bool memory_is_available(const char *memory, const char *vendor)
+{
+    return !kind_is_gpu(memory) || (vendor && kinds_cover(vendor, memory));
+}
+
+void catalogue_keep_vendor(struct catalogue *catalogue, const char *vendor)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < catalogue->count; i++) {
+        if (memory_is_available(catalogue->entries[i].cell->memory, vendor))
+            catalogue->entries[kept++] = catalogue->entries[i];
+        else
+            free(catalogue->entries[i].id);
+    }
+    if (kept == 0)
+        die("the selected cases need GPU memory that this run does not have; see --gpu");
+    catalogue->count = kept;
+}

@@ -1,0 +1,59 @@
+/* `mpikinds debug`: one case with each rank under gdb. */
+#include "harness/common/plan.h"
+#include "run.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct case_entry *the_case(const struct run *run)
+{
+    if (run->catalogue.count != 1)
+        die("debug takes one case, and '%s' matches %zu", run->options.globs[0],
+            run->catalogue.count);
+    const struct case_entry *entry = &run->catalogue.entries[0];
+    if (entry->absent)
+        die("the library has no %s", entry->cell->procedure);
+    const char *rank = run->options.debugged_rank;
+    if (strlen(rank) != 1 || *rank < '0' || *rank >= '0' + entry->group->ranks)
+        die("--rank must be from 0 to %d for this case, not '%s'", entry->group->ranks - 1, rank);
+    return entry;
+}
+
+int debug_case(struct run *run)
+{
+    const struct case_entry *entry = the_case(run);
+    choose_gpu(&run->launcher, run->options.gpu);
+    catalogue_keep_vendor(&run->catalogue, run->launcher.gpu_vendor);
+    run->io_dir = folder_for_io(run->options.io_dir ? run->options.io_dir : ".");
+
+    char *terminal = isatty(STDOUT_FILENO) ? ttyname(STDIN_FILENO) : NULL;
+    char *settings[] = {"debug", (char *)run->options.debugged_rank, terminal ? "terminal" : NULL,
+                        terminal, NULL};
+    struct plan_writer plan = {0};
+    plan_add(&plan, entry->position);
+    struct words arguments = plan_arguments(run, entry->group, plan_finish(&plan), settings);
+    words_add(&arguments, "no-trap");
+    if (terminal)
+        printf("Rank %s gets this terminal: set breakpoints, then type 'run'. The other ranks "
+               "print a backtrace if they stop.\n",
+               run->options.debugged_rank);
+    fflush(stdout);
+
+    struct job job = launch_ranks(&run->launcher, entry->group->ranks, &arguments);
+    words_free(&arguments);
+    job.echo = true;
+    struct verdict verdict = {.outcome = OUTCOME_CRASH};
+    for (struct frame frame; job_next(&job, INFINITY, &frame) == JOB_FRAME;) {
+        exit_if_refused(&run->launcher, &frame, entry->group->ranks);
+        if (frame_is(&frame, "end", 3 + VERDICT_FIELDS) && frame_verdict(&frame, 3, &verdict))
+            printf("%s: %s %s\n", frame_number(&frame, 1) ? "its host twin" : entry->id,
+                   outcome_names[verdict.outcome], verdict.message);
+        fflush(stdout);
+    }
+    int status = job_finish(&job);
+    exit_if_stopped();
+    return status == EXIT_SETUP ? EXIT_SETUP : status != 0;
+}

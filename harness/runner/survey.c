@@ -1,0 +1,132 @@
+#include "survey.h"
+
+#include "harness/common/clock.h"
+#include "harness/common/install.h"
+#include "json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Two, so that a launcher of another MPI shows as a world of one. */
+#define SURVEY_RANKS 2
+
+/* Launches until `take` has seen all that it needs, which it says by returning true. */
+static void ask(struct launcher *launcher, struct words arguments,
+                bool (*take)(const struct frame *, void *), void *answer)
+{
+    bool answered = false;
+    for (int attempt = 1; !answered; attempt++) {
+        struct job job = launch_ranks(launcher, SURVEY_RANKS, &arguments);
+        double deadline = seconds_now() + SECONDS_TO_START;
+        struct frame frame;
+        enum job_event event;
+        while ((event = job_next(&job, deadline, &frame)) == JOB_FRAME) {
+            exit_if_refused(launcher, &frame, SURVEY_RANKS);
+            if (take(&frame, answer)) {
+                answered = true;
+                deadline = seconds_now() + SECONDS_TO_LEAVE;
+            }
+        }
+        int status = job_finish(&job);
+        exit_if_stopped();
+        if (!answered && (attempt == LAUNCH_ATTEMPTS || event == JOB_TIMEOUT))
+            exit_for_failed_launches(launcher, &job, SURVEY_RANKS, status, event == JOB_TIMEOUT);
+        text_free(&job.printed);
+    }
+    words_free(&arguments);
+}
+
+static bool take_probe(const struct frame *frame, void *answer)
+{
+    char **why_not = answer;
+    if (!frame_is(frame, "gpu", 2))
+        return false;
+    if (strcmp(frame->fields[0], "yes") != 0 && !*why_not)
+        *why_not = formatted("%s", frame->fields[1]);
+    return true;
+}
+
+static bool is_built(const char *pattern, const char *vendor)
+{
+    char *name = replaced(pattern, "VENDOR", vendor);
+    char *path = installed_path(name);
+    bool built = access(path, F_OK) == 0;
+    free(path);
+    free(name);
+    return built;
+}
+
+#define BACKEND "lib/mpikinds/backend-VENDOR.so"
+#define EMULATOR "lib/mpikinds/emulated-VENDOR"
+
+/* NULL if every launched rank sees a real GPU of the vendor, else why not. */
+static char *probe(struct launcher *launcher, const char *vendor)
+{
+    struct words arguments = {0};
+    words_add(&arguments, "probe");
+    words_add(&arguments, vendor);
+    char *why_not = NULL;
+    ask(launcher, arguments, take_probe, &why_not);
+    return why_not;
+}
+
+void choose_gpu(struct launcher *launcher, const char *wanted)
+{
+    bool automatic = strcmp(wanted, "auto") == 0;
+    launcher->emulated = strncmp(wanted, "emulated-", strlen("emulated-")) == 0;
+    const char *vendor = automatic ? "cuda" : launcher->emulated ? strchr(wanted, '-') + 1 : wanted;
+    if (strcmp(wanted, "none") == 0)
+        return;
+    if (!is_built(launcher->emulated ? EMULATOR : BACKEND, vendor)) {
+        if (!automatic)
+            die("--gpu %s: this build has no %s backend%s", wanted, vendor,
+                strcmp(vendor, "cuda") == 0 ? ", as CMake found no CUDA headers" : "");
+        puts("No GPU is used: this build has no backend, as CMake found no CUDA headers.");
+        return;
+    }
+    launcher->gpu_vendor = vendor;
+    char *why_not = launcher->emulated ? NULL : probe(launcher, vendor);
+    if (why_not && !automatic)
+        die("--gpu %s: the ranks see no such GPU (%s)", wanted, why_not);
+    if (why_not) {
+        printf("The ranks see no real GPU (%s), so the software GPU is used.\n", why_not);
+        launcher->emulated = true;
+    }
+    free(why_not);
+}
+
+static bool take_fact(const struct frame *frame, void *answer)
+{
+    struct facts *facts = answer;
+    const struct {
+        const char *name;
+        char **value;
+    } slots[] = {
+        {"library", &facts->library},           {"library_build", &facts->library_build},
+        {"library_path", &facts->library_path}, {"mpi_version", &facts->mpi_version},
+        {"memory_kinds", &facts->memory_kinds}, {"gpu_switch", &facts->gpu_switch},
+        {"gpu_name", &facts->gpu_name},         {"gpu_driver", &facts->gpu_driver},
+        {"gpu_runtime", &facts->gpu_runtime},   {"evidence", &facts->evidence},
+    };
+    if (frame_is(frame, "query", 2) && !strstr(text_string(&facts->queries), frame->fields[0])) {
+        json_key(&facts->queries, frame->fields[0]);
+        json_bool(&facts->queries, strcmp(frame->fields[1], "true") == 0);
+    }
+    for (size_t i = 0; i < LENGTH(slots) && frame_is(frame, "fact", 2); i++) {
+        if (strcmp(frame->fields[0], slots[i].name) == 0) {
+            free(*slots[i].value);
+            *slots[i].value = formatted("%s", frame->fields[1]);
+        }
+    }
+    return facts->library && facts->library_build && facts->library_path && facts->mpi_version &&
+           facts->evidence;
+}
+
+struct facts survey(struct launcher *launcher)
+{
+    struct facts facts = {0};
+    ask(launcher, worker_arguments(launcher, "survey", SURVEY_RANKS, NULL), take_fact, &facts);
+    return facts;
+}

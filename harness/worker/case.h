@@ -1,0 +1,83 @@
+/* All that a case needs from the harness: how it is declared, and how its body reports. */
+#pragma once
+
+#include "harness/common/text.h"
+#include "harness/common/verdict.h"
+
+#include <mpi.h>
+
+struct trial;
+
+/* Cases with equal needs share a job. */
+struct launch_needs {
+    int ranks;
+    bool threads;       /* MPI_THREAD_MULTIPLE */
+    bool gpu_after_mpi; /* the GPU is first used after MPI_Init */
+};
+
+struct test_case {
+    const char *procedure; /* what the case is about: a procedure, a clause or both */
+    const char *clause;
+    const char *memory; /* the kind under test */
+    enum profile profile; /* the smallest that has the case */
+    struct launch_needs needs;
+    bool absent; /* the library lacks the procedure */
+    bool moves_data;
+    int time_factor; /* for cases that move very much data; 0 means 1 */
+    /* Where the standard is open, failing is an answer too: the case is observed, with this. */
+    const char *reading_if_failed;
+
+    /* Writes the id, and the members of the JSON object that gives each dimension's value. */
+    void (*describe)(const struct test_case *test, struct text *id, struct text *variant);
+    void (*run)(const struct trial *trial);
+    /* For those two functions. */
+    const void *subject;
+    unsigned char values[24];
+};
+
+/* A suite offers each of its cases to `emit`, always the same ones in the same order. */
+typedef void case_sink(const struct test_case *test);
+void register_suite(const char *name, void (*enumerate)(case_sink *emit));
+
+/* One run of a case on one rank. */
+struct trial {
+    const struct test_case *test;
+    const char *memory; /* the case's kind, or "system" when this is its host twin */
+    MPI_Comm comm;      /* fresh, with MPI_ERRORS_RETURN */
+    int rank, ranks;
+    uint64_t seed; /* the same on each rank */
+    const char *io_dir;
+};
+
+/* Reporting. The outcome with the highest precedence on any rank is the case's. */
+
+void trial_fail(enum outcome outcome, const char *format, ...) PRINTF_LIKE(2);
+/* Fails the case unless `code` is MPI_SUCCESS, and returns whether it is. */
+bool trial_check(int code, const char *procedure);
+#define CHECK(procedure, ...) trial_check(procedure(__VA_ARGS__), #procedure)
+void trial_skip(const char *format, ...) PRINTF_LIKE(1);
+void trial_observe(const char *reading, const char *format, ...) PRINTF_LIKE(2);
+void trial_moved_no_data(void);
+/* A fault of the suite, not of the library. Ends the job. */
+_Noreturn void trial_abandon(const char *format, ...) PRINTF_LIKE(1);
+
+/* On this rank, so far. */
+bool trial_has_failed(void); /* or has been skipped: either way there is no point in going on */
+bool trial_had_error(void); /* an MPI call returned one */
+
+/* A failure between these two is the prerequisite's, and blocks the case. Both are collective. */
+void trial_begin_prerequisite(const char *procedure);
+bool trial_end_prerequisite(void); /* whether no rank has failed */
+
+/* Names a buffer for the message of a CPU access. `guard` bytes on either side belong to it. */
+void trial_name_memory(const char *name, const void *start, size_t size, size_t guard,
+                       bool on_device);
+void trial_forget_memory(const void *start);
+
+/* The harness's own traffic, which no fault in an MPI_ procedure can reach. Collective. */
+
+unsigned ranks_or(unsigned bits);
+void ranks_barrier(void);
+/* For values of a few bytes. */
+void ranks_gather(const void *mine, size_t size, void *all);
+bool ranks_share_memory(void);

@@ -1,0 +1,123 @@
+/*
+ * mpikinds-worker, the MPI program. The runner starts it; its command line is no public interface.
+ *
+ *   catalogue                   lists every case, without starting MPI
+ *   survey RANKS [OPTION...]    reports what the library and the GPU say about themselves
+ *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=POSITIONS
+ */
+#include "harness/common/frame.h"
+#include "worker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct worker_options parse_options(char **arguments)
+{
+    struct worker_options options = {.trap = true, .group = "", .plan = "", .io_dir = "."};
+    for (; *arguments; arguments++) {
+        const char *option = *arguments;
+        const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
+        if (strncmp(option, "gpu=", 4) == 0)
+            options.gpu_vendor = value;
+        else if (strncmp(option, "group=", 6) == 0)
+            options.group = value;
+        else if (strncmp(option, "plan=", 5) == 0)
+            options.plan = value;
+        else if (strncmp(option, "io-dir=", 7) == 0)
+            options.io_dir = value;
+        else if (strcmp(option, "twin-first") == 0)
+            options.twin_first = true;
+        else if (strcmp(option, "no-trap") == 0)
+            options.trap = false;
+        else
+            die("the worker has no option %s", option);
+    }
+    return options;
+}
+
+static void start_gpu(const char *vendor, struct gpu_description *description)
+{
+    const char *failure = vendor ? gpu_start(vendor, description) : NULL;
+    if (failure) {
+        frame_send("refused", "gpu", failure);
+        exit(EXIT_SETUP);
+    }
+}
+
+static void start_mpi(bool threads, int ranks)
+{
+    int provided;
+    /* The MPI_ names, so that PMPI tools see the start and the end. */
+    if ((threads ? MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided)
+                 : MPI_Init(NULL, NULL)) != MPI_SUCCESS)
+        die("MPI_Init failed");
+    int size = 0;
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size != ranks) {
+        char seen[16];
+        snprintf(seen, sizeof seen, "%d", size);
+        frame_send("refused", "world", seen);
+        MPI_Finalize();
+        exit(EXIT_SETUP);
+    }
+}
+
+static void print_gpu_version(const char *name, int version)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
+    frame_send("fact", name, text);
+}
+
+static void survey(const struct gpu_description *description)
+{
+    int rank;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    bool emulated = ranks_or(gpu_emulator() != NULL);
+    if (rank != 0)
+        return;
+    print_claims();
+    if (gpu) {
+        frame_send("fact", "gpu_name", description->name);
+        print_gpu_version("gpu_driver", description->driver_version);
+        print_gpu_version("gpu_runtime", description->runtime_version);
+    }
+    frame_send("fact", "evidence", !gpu ? "none" : emulated ? "emulated" : "hardware");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "catalogue") == 0) {
+        print_library_version();
+        print_catalogue();
+        return 0;
+    }
+    if (argc < 3)
+        die("mpikinds-worker is started by 'mpikinds run'");
+    struct worker_options options = parse_options(argv + 3);
+    bool surveying = strcmp(argv[1], "survey") == 0;
+    size_t count = 0;
+    const struct planned_case *cases =
+        surveying ? NULL : planned_cases(options.group, options.plan, &count);
+    struct launch_needs needs = count ? cases[0].test.needs : (struct launch_needs){0};
+
+    struct gpu_description description = {0};
+    trial_watch_emulator();
+    if (!needs.gpu_after_mpi)
+        start_gpu(options.gpu_vendor, &description);
+    start_mpi(needs.threads, (int)strtol(argv[2], NULL, 10));
+    if (needs.gpu_after_mpi)
+        start_gpu(options.gpu_vendor, &description);
+    if (options.trap)
+        trap_install();
+
+    ranks_connect();
+    if (surveying)
+        survey(&description);
+    else
+        run_cases(cases, count, &options);
+    ranks_disconnect();
+    MPI_Finalize();
+    return 0;
+}

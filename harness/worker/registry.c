@@ -1,0 +1,106 @@
+/* The suites that are linked in, and their cases as a catalogue or as one launch's plan. */
+#include "harness/common/frame.h"
+#include "harness/common/plan.h"
+#include "worker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct suite {
+    const char *name;
+    void (*enumerate)(case_sink *emit);
+} *suites;
+static size_t suite_count;
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const struct suite *)a)->name, ((const struct suite *)b)->name);
+}
+
+void register_suite(const char *name, void (*enumerate)(case_sink *emit))
+{
+    suites = grown(suites, suite_count, sizeof *suites);
+    suites[suite_count++] = (struct suite){name, enumerate};
+    qsort(suites, suite_count, sizeof *suites, by_name);
+}
+
+static void enumerate_all(case_sink *emit)
+{
+    for (size_t i = 0; i < suite_count; i++)
+        suites[i].enumerate(emit);
+}
+
+/* A short name that is the same for exactly the cases that can share a job. */
+static const char *group_of(const struct launch_needs *needs)
+{
+    static char name[4];
+    name[0] = (char)('0' + needs->ranks);
+    name[1] = needs->threads ? 't' : '-';
+    name[2] = needs->gpu_after_mpi ? 'g' : '-';
+    return name;
+}
+
+static struct frame_writer catalogue;
+
+static void add_optional(const char *field)
+{
+    frame_add(&catalogue, field ? field : "");
+}
+
+static void print_case(const struct test_case *test)
+{
+    static struct text id;
+    static struct text variant;
+    text_truncate(&id, 0);
+    text_truncate(&variant, 0);
+    test->describe(test, &id, &variant);
+
+    frame_begin(&catalogue, "case");
+    frame_add(&catalogue, text_string(&id));
+    add_optional(test->procedure);
+    add_optional(test->clause);
+    frame_add(&catalogue, test->memory);
+    frame_add(&catalogue, text_string(&variant));
+    add_optional(test->reading_if_failed);
+    frame_add(&catalogue, group_of(&test->needs));
+    frame_add_number(&catalogue, (uint64_t)test->needs.ranks);
+    frame_add_number(&catalogue, test->profile);
+    frame_add_number(&catalogue, test->absent);
+    frame_add_number(&catalogue, test->moves_data);
+    frame_add_number(&catalogue, test->time_factor ? (uint64_t)test->time_factor : 1);
+    frame_end(&catalogue);
+}
+
+void print_catalogue(void)
+{
+    enumerate_all(print_case);
+    frame_flush(&catalogue);
+}
+
+static struct {
+    const char *group;
+    struct plan_reader plan;
+    size_t position, count;
+    struct planned_case *cases;
+} picking;
+
+static void pick_case(const struct test_case *test)
+{
+    if (strcmp(group_of(&test->needs), picking.group) != 0)
+        return;
+    if (plan_has_next(&picking.plan)) {
+        picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);
+        picking.cases[picking.count++] = (struct planned_case){*test, picking.position};
+    }
+    picking.position++;
+}
+
+struct planned_case *planned_cases(const char *group, const char *plan, size_t *count)
+{
+    picking.group = group;
+    picking.plan.rest = plan;
+    enumerate_all(pick_case);
+    *count = picking.count;
+    return picking.cases;
+}

@@ -1,0 +1,194 @@
+/* This rank's verdict on the running case. A failure is also sent at once, in case the job dies. */
+#include "harness/common/frame.h"
+#include "worker.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct {
+    bool running, twin, on_gpu, had_error;
+    size_t position;
+    int rank;
+    const char *prerequisite;
+    uint64_t ipc_copies_before;
+    struct verdict verdict;
+} current;
+
+static const struct emulator_control *emulator;
+/* The library may have switched something off because of it, so it weighs on all later cases. */
+static char unmodelled_call[96];
+
+static void announce(void)
+{
+    struct frame_writer writer;
+    writer.length = 0;
+    frame_begin(&writer, "failing");
+    frame_add_number(&writer, current.position);
+    frame_add_number(&writer, current.twin);
+    frame_add_verdict(&writer, &current.verdict);
+    frame_end(&writer);
+    frame_flush(&writer);
+}
+
+bool trial_is_running(void)
+{
+    return current.running;
+}
+
+bool trial_would_report(enum outcome outcome)
+{
+    return current.running && outcome > current.verdict.outcome;
+}
+
+static void report(enum outcome outcome, const char *format, va_list arguments)
+{
+    struct verdict *verdict = &current.verdict;
+    verdict->spoils_job |= is_failure(outcome) && outcome != OUTCOME_HOST_ACCESS;
+    if (!trial_would_report(outcome))
+        return;
+    verdict->outcome = outcome;
+    int length = 0;
+    if (outcome > OUTCOME_SKIPPED)
+        length = snprintf(verdict->message, sizeof verdict->message, "rank %d: ", current.rank);
+    vsnprintf(verdict->message + length, sizeof verdict->message - (size_t)length, format,
+              arguments);
+    if (outcome <= OUTCOME_SKIPPED)
+        return;
+
+    COPY_STRING(verdict->blocked_by, current.prerequisite ? current.prerequisite : "");
+    if (is_failure(outcome) && current.on_gpu && *unmodelled_call) {
+        char failure[400];
+        COPY_STRING(failure, verdict->message);
+        verdict->outcome = OUTCOME_INCONCLUSIVE;
+        snprintf(verdict->message, sizeof verdict->message,
+                 "the software GPU does not model %s; then %s on %s", unmodelled_call,
+                 outcome_names[outcome], failure);
+    }
+    announce();
+}
+
+#define REPORT(outcome, format)                                                                    \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    report(outcome, format, arguments);                                                            \
+    va_end(arguments)
+
+void trial_fail(enum outcome outcome, const char *format, ...)
+{
+    REPORT(outcome, format);
+}
+
+void trial_skip(const char *format, ...)
+{
+    COPY_STRING(current.verdict.skip_reason, "not-applicable");
+    REPORT(OUTCOME_SKIPPED, format);
+}
+
+void trial_observe(const char *reading, const char *format, ...)
+{
+    if (trial_would_report(OUTCOME_OBSERVED))
+        COPY_STRING(current.verdict.reading, reading);
+    REPORT(OUTCOME_OBSERVED, format);
+}
+
+void trial_abandon(const char *format, ...)
+{
+    REPORT(OUTCOME_INCONCLUSIVE, format);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _exit(EXIT_SETUP);
+}
+
+void trial_moved_no_data(void)
+{
+    current.verdict.idle = true;
+}
+
+bool trial_check(int code, const char *procedure)
+{
+    if (code == MPI_SUCCESS)
+        return true;
+    current.had_error = true;
+    int class = code;
+    int length = 0;
+    char text[MPI_MAX_ERROR_STRING + 1] = "";
+    PMPI_Error_class(code, &class);
+    PMPI_Error_string(code, text, &length);
+    for (char *newline = text; (newline = strchr(newline, '\n'));)
+        *newline = ' ';
+    trial_fail(OUTCOME_ERROR, "%s returned error class %d: %s", procedure, class, text);
+    return false;
+}
+
+bool trial_has_failed(void)
+{
+    return current.verdict.outcome >= OUTCOME_SKIPPED;
+}
+
+bool trial_had_error(void)
+{
+    return current.had_error;
+}
+
+static void announce_prerequisite(const char *procedure)
+{
+    char position[24];
+    snprintf(position, sizeof position, "%zu", current.position);
+    if (current.rank == 0)
+        frame_send("prerequisite", position, procedure);
+}
+
+void trial_begin_prerequisite(const char *procedure)
+{
+    current.prerequisite = procedure;
+    announce_prerequisite(procedure);
+}
+
+bool trial_end_prerequisite(void)
+{
+    bool failed = ranks_or(trial_has_failed());
+    current.prerequisite = NULL;
+    announce_prerequisite("");
+    return !failed;
+}
+
+static void on_emulator_limit(enum emulator_limit limit, const char *call)
+{
+    if (limit == EMULATOR_KERNEL) {
+        trial_fail(OUTCOME_INCONCLUSIVE, "the software GPU runs no kernels (%s)", call);
+    } else if (strcmp(unmodelled_call, call) != 0) {
+        COPY_STRING(unmodelled_call, call);
+        frame_send("unmodelled", call, "");
+    }
+}
+
+void trial_watch_emulator(void)
+{
+    emulator = gpu_emulator();
+    if (emulator)
+        emulator->observe_limits(on_emulator_limit);
+}
+
+void trial_start(size_t position, bool twin, int rank, bool on_gpu)
+{
+    memset(&current, 0, sizeof current);
+    current.position = position;
+    current.twin = twin;
+    current.rank = rank;
+    current.on_gpu = on_gpu;
+    current.ipc_copies_before = emulator ? emulator->ipc_copies() : 0;
+    current.running = true;
+}
+
+struct verdict trial_finish(void)
+{
+    if (emulator)
+        current.verdict.ipc_copies = emulator->ipc_copies() - current.ipc_copies_before;
+    struct verdict merged = ranks_merge(&current.verdict);
+    current.running = false;
+    return merged;
+}

@@ -1,0 +1,58 @@
+/* Shared by the worker's own files. */
+#pragma once
+
+#include "case.h"
+#include "gpu/gpu.h"
+
+struct worker_options {
+    const char *gpu_vendor; /* NULL for none */
+    const char *group, *plan, *io_dir;
+    bool twin_first; /* only the twin of the plan's first case is left to run */
+    bool trap;
+};
+
+/* --- registry.c --- */
+
+struct planned_case {
+    struct test_case test;
+    size_t position; /* in its launch group */
+};
+
+void print_catalogue(void);
+struct planned_case *planned_cases(const char *group, const char *plan, size_t *count);
+
+/* --- ranks.c --- */
+
+void ranks_connect(void);
+void ranks_disconnect(void);
+MPI_Comm ranks_fresh_communicator(void);
+struct verdict ranks_merge(const struct verdict *mine);
+
+/* --- trial.c --- */
+
+void trial_watch_emulator(void);
+void trial_start(size_t position, bool twin, int rank, bool on_gpu);
+struct verdict trial_finish(void);
+bool trial_is_running(void);
+/* Whether a failure with this outcome would change the verdict of this rank. */
+bool trial_would_report(enum outcome outcome);
+
+/* --- trap.c --- */
+
+void trap_install(void);
+void trap_reset(void);
+
+/* --- place.c --- */
+
+/* From a signal handler: "function (library)" for the first frame outside libc. */
+void describe_faulting_place(char *text, size_t capacity);
+
+/* --- claims.c --- */
+
+void print_library_version(void);
+void print_claims(void);
+
+/* --- loop.c --- */
+
+void run_cases(const struct planned_case *cases, size_t count,
+               const struct worker_options *options);

@@ -1,0 +1,60 @@
+#include "allocator.h"
+
+#include "gpu/gpu.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct allocator allocators[] = {
+    {"system", "default", .source = FROM_MALLOC},
+    {"mpi:alloc_mem", "default", .source = FROM_MPI},
+    {"cuda:device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
+    {"cuda:device", "pool", FROM_GPU, GPU_DEVICE_POOLED, .on_device = true},
+    {"cuda:device", "virtual", FROM_GPU, GPU_DEVICE_VIRTUAL, .on_device = true},
+    {"cuda:managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
+    {"cuda:host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
+    {"cuda:host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
+};
+const size_t allocator_count = sizeof allocators / sizeof *allocators;
+
+const struct allocator *allocator_for(const char *kind, const char *name)
+{
+    for (size_t i = 0; i < allocator_count; i++)
+        if (strcmp(allocators[i].kind, kind) == 0 && strcmp(allocators[i].name, name) == 0)
+            return &allocators[i];
+    return NULL;
+}
+
+bool allocator_works(const struct allocator *allocator)
+{
+    return allocator->source != FROM_GPU || (gpu && gpu->offers(allocator->gpu_allocator));
+}
+
+const char *allocator_get(const struct allocator *allocator, size_t size, void **memory)
+{
+    switch (allocator->source) {
+    case FROM_GPU: return gpu->allocate(allocator->gpu_allocator, size, memory);
+    case FROM_MPI:
+        return MPI_Alloc_mem((MPI_Aint)size, MPI_INFO_NULL, memory) ? "MPI_Alloc_mem failed" : NULL;
+    default: return (*memory = malloc(size)) ? NULL : "out of memory";
+    }
+}
+
+const char *allocator_put(const struct allocator *allocator, size_t size, void *memory)
+{
+    switch (allocator->source) {
+    case FROM_GPU: return gpu->release(allocator->gpu_allocator, size, memory);
+    case FROM_MPI: return MPI_Free_mem(memory) ? "MPI_Free_mem failed" : NULL;
+    default: free(memory); return NULL;
+    }
+}
+
+const char *allocator_copy(const struct allocator *allocator, void *to, const void *from,
+                           size_t size)
+{
+    if (allocator->source == FROM_GPU)
+        return gpu->copy(to, from, size);
+    memcpy(to, from, size);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* Windows of each flavour, and the epochs on them. Failing calls fail the running case. */
+#pragma once
+
+#include <mpi.h>
+#include <stdbool.h>
+
+enum flavor { FLAVOR_CREATE, FLAVOR_DYNAMIC, FLAVOR_ALLOCATE, FLAVOR_SHARED };
+enum epoch { EPOCH_FENCE, EPOCH_LOCK, EPOCH_LOCK_ALL, EPOCH_POST_START };
+
+#define WINDOW_MAX_RANKS 4
+
+struct window {
+    /* Set these before window_create(). */
+    MPI_Comm comm;
+    enum flavor flavor;
+    enum epoch epoch;
+    bool hints;       /* promise the library one operation at a time, in any order */
+    bool large_count; /* use MPI_Win_create_c */
+    int target, origin; /* whom this rank accesses and who accesses it, or MPI_PROC_NULL */
+
+    MPI_Win handle;
+    MPI_Aint starts[WINDOW_MAX_RANKS]; /* the displacement of each rank's data */
+    void *attached;
+    char other_regions[2][64]; /* so that a dynamic window has several */
+};
+
+/* The procedure that gives a window of this flavour its memory. */
+const char *window_constructor(enum flavor flavor);
+
+/*
+ * Collective. For the flavours that take memory, *memory is that memory. For the others it is set
+ * to what the library allocated. The displacement unit is 1.
+ */
+bool window_create(struct window *window, void **memory, MPI_Aint size);
+/* Collective. Tells the others where in that memory this rank's data starts. */
+void window_publish(struct window *window, const void *memory, const void *data);
+
+/* Both are collective. After them, local stores and remote updates are visible to each other. */
+void window_open_epoch(const struct window *window);
+void window_close_epoch(const struct window *window);
+
+void window_detach(struct window *window);
+void window_free(struct window *window);
