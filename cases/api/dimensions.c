@@ -8,7 +8,7 @@
 
 /* Predefined operations take no derived datatype, except in the one-sided calls. */
 #define DERIVED(name, send_layout, recv_layout, at_bottom)                                         \
-    {name, at_bottom, .unless = REDUCES | ONE_ELEMENT, .send = &(send_layout), .recv = &(recv_layout)}
+    {name, at_bottom, .unless = REDUCES | ONE_ELEMENT | EXPOSES, .send = &(send_layout), .recv = &(recv_layout)}
 
 const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
     /* Primes; as ints, just past 512 B, 4 KiB, 32 KiB, 64 KiB, 1 MiB and 24 MiB. */
@@ -48,7 +48,7 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"result", RESULT, TRIPLES, .needs = NOT_SYSTEM | FETCHES},
         {"compare", COMPARE, TRIPLES, .needs = NOT_SYSTEM | COMPARES},
         {"window", TARGET, TRIPLES, .needs = NOT_SYSTEM | WINDOW},
-        {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM, .unless = LOCAL | PARTNER},
+        {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM, .unless = LOCAL | PARTNER | WINDOW},
     }},
     [DIM_LAYOUT] = {"layout", "layout", {
         {"plain", false, .send = &plain_layout, .recv = &plain_layout},

@@ -19,7 +19,8 @@ static bool expose(struct call *c, struct exposure *exposure)
     exposure->memory = window_memory(c, count, bare ? NULL : memory);
     holds(exposure->memory, 0, count, streams(c, window_of(c->rank), 0));
     fill_operands(c);
-    if (!bare)
+    /* A null base is for the constructor's own cases, so that any blame lands there. */
+    if (!bare || !(c->procedure->traits & EXPOSES))
         memory = exposure->memory->buffer.data - exposure->memory->buffer.lead;
     return allocated || window_create(window, &memory, size);
 }

@@ -79,8 +79,9 @@ static size_t add_debugger(const char **command, const char *rank, const char *t
         attach_terminal(terminal);
     } else {
         command[count++] = "-batch";
+        command[count++] = "-return-child-result";
         command[count++] = "-ex=run";
-        command[count++] = "-ex=frame apply all -q -s frame";
+        command[count++] = "-ex=thread apply all backtrace";
         if (terminal) /* a rank that left would end the job under the user's hands */
             command[count++] = "-ex=eval \"shell sleep %d\", $_isvoid($_exitcode) * 86400";
     }

@@ -45,15 +45,18 @@ int debug_case(struct run *run)
     struct job job = launch_ranks(&run->launcher, entry->group->ranks, &arguments);
     words_free(&arguments);
     job.echo = true;
-    struct verdict verdict = {.outcome = OUTCOME_CRASH};
+    bool passed = false;
     for (struct frame frame; job_next(&job, INFINITY, &frame) == JOB_FRAME;) {
         exit_if_refused(&run->launcher, &frame, entry->group->ranks);
-        if (frame_is(&frame, "end", 3 + VERDICT_FIELDS) && frame_verdict(&frame, 3, &verdict))
-            printf("%s: %s %s\n", frame_number(&frame, 1) ? "its host twin" : entry->id,
-                   outcome_names[verdict.outcome], verdict.message);
+        struct verdict verdict;
+        if (!frame_is(&frame, "end", 3 + VERDICT_FIELDS) || !frame_verdict(&frame, 3, &verdict))
+            continue;
+        bool twin = frame_number(&frame, 1);
+        printf("%s: %s %s\n", twin ? "its host twin" : entry->id, outcome_names[verdict.outcome], verdict.message);
         fflush(stdout);
+        passed |= !twin && verdict.outcome <= OUTCOME_OBSERVED;
     }
     int status = job_finish(&job);
     exit_if_stopped();
-    return status == EXIT_SETUP ? EXIT_SETUP : status != 0;
+    return passed ? 0 : status == EXIT_SETUP ? EXIT_SETUP : 1;
 }

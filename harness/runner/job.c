@@ -13,6 +13,7 @@
 #define MAX_PRINTED_BYTES (32 << 10)
 #define MAX_LINE_BYTES (256 << 10)
 #define MAX_WAIT_SECONDS 1.0
+#define MAX_DISMISSED 8
 
 volatile sig_atomic_t stop_signal;
 
@@ -130,6 +131,35 @@ int job_finish(struct job *job)
     }
     text_free(&job->unread);
     return process_finish(&job->process);
+}
+
+static struct job dismissed[MAX_DISMISSED];
+static size_t dismissed_count;
+
+static void finish_dismissed(struct job *job)
+{
+    if (job->process.keeper) {
+        job_finish(job);
+        text_free(&job->printed);
+        job->process.keeper = 0;
+    }
+}
+
+static void finish_all_dismissed(void)
+{
+    for (size_t i = 0; i < MAX_DISMISSED; i++)
+        finish_dismissed(&dismissed[i]);
+}
+
+void job_dismiss(struct job *job)
+{
+    process_stop(&job->process);
+    if (dismissed_count == 0)
+        atexit(finish_all_dismissed);
+    struct job *place = &dismissed[dismissed_count++ % MAX_DISMISSED];
+    finish_dismissed(place);
+    *place = *job;
+    place->printed = (struct text){0};
 }
 
 void exit_if_stopped(void)

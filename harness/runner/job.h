@@ -29,3 +29,5 @@ struct job job_start(char *const *command, char *const *environment);
 enum job_event job_next(struct job *job, double deadline, struct frame *frame);
 /* Ends the job if it still runs, and returns its exit status. The caller frees `printed`. */
 int job_finish(struct job *job);
+/* Ends the job without waiting for its launcher to tidy up, which can take longer than a launch. */
+void job_dismiss(struct job *job);

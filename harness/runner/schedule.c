@@ -122,9 +122,17 @@ static void on_ended(void *context, uint64_t step, const struct result *reported
     }
 }
 
+/* The same for two failures that differ only in their rank. */
+static uint64_t signature_of(const struct verdict *verdict)
+{
+    const char *text = verdict->message + strcspn(verdict->message, ":");
+    return hash_bytes(text, strlen(text)) + 1;
+}
+
 /*
  * A hang may be a stalled machine, and a crash or a failure on host memory the late effect of an
  * earlier case. Such a case goes first in the next job, and is believed if it fails there too.
+ * The very failure that was last confirmed in the same cell needs no second look.
  */
 static bool deserves_another_try(const struct case_entry *entry, const struct job_ending *ending)
 {
@@ -132,12 +140,17 @@ static bool deserves_another_try(const struct case_entry *entry, const struct jo
     bool on_host = ending->step % 2 || !kind_is_gpu(entry->cell->memory);
     if (ending->steps_begun == 1)
         return outcome == OUTCOME_HANG && !entry->retried;
-    return outcome == OUTCOME_HANG || outcome == OUTCOME_CRASH || (on_host && is_failure(outcome));
+    if (outcome == OUTCOME_HANG)
+        return true;
+    bool seen_before = entry->cell->last_ending == signature_of(&ending->result.verdict);
+    return !seen_before && (outcome == OUTCOME_CRASH || (on_host && is_failure(outcome)));
 }
 
-static bool has_stopped_early(const struct run *run, const struct case_entry *entry)
+static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
 {
-    return entry->cell->ended_jobs >= ENDED_JOBS_PER_CELL && !run->options.isolate &&
+    const struct run *run = schedule->run;
+    bool held_one = schedule->held && schedule->held->cell == entry->cell && schedule->held_result.ended_job;
+    return entry->cell->ended_jobs + held_one >= ENDED_JOBS_PER_CELL && !run->options.isolate &&
            run->options.profile != PROFILE_FULL && !*entry->reading_if_failed;
 }
 
@@ -153,7 +166,7 @@ static char *next_plan(struct schedule *schedule)
         struct case_entry *entry = entry_of(schedule, step_number(at, false));
         if (entry && planned == 0 && entry != schedule->held)
             schedule->held = NULL;
-        if (entry && entry != schedule->held && has_stopped_early(run, entry)) {
+        if (entry && entry != schedule->held && has_stopped_early(schedule, entry)) {
             skip(run, entry, "stopped-early",
                  formatted("%d cases of this cell had each ended a job", ENDED_JOBS_PER_CELL));
             run->tally.to_launch--;
@@ -189,6 +202,7 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
                     outcome_names[ending.result.verdict.outcome], ending.result.verdict.message);
         free(folder_keep_log(run, entry, &job.printed));
     } else if (entry) {
+        entry->cell->last_ending = signature_of(&ending.result.verdict);
         on_ended(schedule, ending.step, &ending.result, &job.printed);
     } else {
         schedule->held = NULL; /* its twin asked for a fresh job, so the case is in doubt too */

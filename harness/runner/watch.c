@@ -123,6 +123,8 @@ static void explain_ending(struct watch *watch)
     if (ending->timed_out)
         snprintf(verdict->message, sizeof verdict->message, "no result after %g s",
                  watch->time_limit);
+    else if (watch->dying)
+        COPY_STRING(verdict->message, "a rank died of a signal");
     else
         snprintf(verdict->message, sizeof verdict->message,
                  "the job ended, and the launcher's status was %d", ending->status);
@@ -140,7 +142,10 @@ struct job_ending watch_job(struct run *run, struct job *job, int ranks,
         on_frame(&watch, job, &frame);
     }
     watch.ending.timed_out = event == JOB_TIMEOUT && !watch.dying;
-    watch.ending.status = job_finish(job);
+    if (event == JOB_TIMEOUT)
+        job_dismiss(job);
+    else
+        watch.ending.status = job_finish(job);
     explain_ending(&watch);
     return watch.ending;
 }

@@ -83,7 +83,7 @@ static const struct place *place_of(const void *address)
 
 void describe_faulting_place(char *text, size_t capacity)
 {
-    void *frames[12];
+    void *frames[24];
     int count = backtrace(frames, LENGTH(frames));
     /* The handler's own frames end at the signal return code, in libc or the kernel's vDSO. */
     Dl_info self;
@@ -93,7 +93,7 @@ void describe_faulting_place(char *text, size_t capacity)
     while (frame < count && dladdr(frames[frame], &other) && other.dli_fbase == self.dli_fbase)
         frame++;
 
-    copy_string(text, capacity, "libc");
+    copy_string(text, capacity, "unknown code"); /* as after a call through a null pointer */
     for (int faulting = ++frame; frame < count; frame++) {
         /* A return address may be the first byte of the next function. */
         const struct place *place = place_of((char *)frames[frame] - (frame > faulting));

@@ -1,0 +1,1 @@
+"""Tables and baselines from the result folders of mpikinds."""
