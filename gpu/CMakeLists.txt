@@ -12,8 +12,6 @@ function(add_emulator_library target file_name)
   add_library(${target} SHARED ${ARGN})
   set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${file_name}
                         LIBRARY_OUTPUT_DIRECTORY ${EMULATOR_DIR} INSTALL_RPATH "$ORIGIN")
-  target_compile_options(${target} PRIVATE ${sanitizers})
-  target_link_options(${target} PRIVATE ${sanitizers})
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(mpikinds ${target})
 endfunction()

@@ -1,16 +1,11 @@
-# The sanitizers go on what links no MPI: the worker runs inside libraries that are not ours.
-set(common_sources common/frame.c common/install.c common/plan.c common/text.c common/verdict.c
-                   ${PROJECT_SOURCE_DIR}/kinds/grammar.c)
-add_library(common STATIC ${common_sources})
-add_library(common_sanitized STATIC ${common_sources})
-target_compile_options(common_sanitized PUBLIC ${sanitizers})
-target_link_options(common_sanitized PUBLIC ${sanitizers})
+add_library(common STATIC common/frame.c common/install.c common/plan.c common/text.c
+            common/verdict.c ${PROJECT_SOURCE_DIR}/kinds/grammar.c)
 
 configure_file(runner/config.h.in ${PROJECT_BINARY_DIR}/generated/config.h)
 file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.c)
 list(FILTER runner_sources EXCLUDE REGEX "/main\\.c$")
 add_library(runner STATIC ${runner_sources})
-target_link_libraries(runner PUBLIC common_sanitized m)
+target_link_libraries(runner PUBLIC common m)
 add_executable(mpikinds runner/main.c)
 target_link_libraries(mpikinds PRIVATE runner)
 

@@ -124,25 +124,35 @@ char *public_value(const char *setting)
                                         : without_folders(strchr(setting, '=') + 1);
 }
 
+static void add_public_word(struct text *line, const char *before, const char *word)
+{
+    char *public = without_folders(word);
+    text_add(line, line->length ? " " : "");
+    if (!strpbrk(before, "=/") && is_private_name(before, strlen(before)) && *word != '-')
+        text_add(line, WITHHELD);
+    else if (has_private_setting(word))
+        text_printf(line, "%.*s=" WITHHELD, (int)strcspn(public, "="), public);
+    else if (*word == '-' && strlen(word) > 2 && is_private_name(word, 2))
+        text_printf(line, "%.2s" WITHHELD, word);
+    else
+        text_add(line, public);
+    free(public);
+}
+
 char *public_command(const struct words *command)
 {
+    /* Split anew, as a word may be a whole script for sh -c. */
+    struct text words = {0};
+    for (size_t i = 0; i < command->count; i++)
+        text_printf(&words, "%s ", command->items[i]);
     struct text line = {0};
-    for (size_t i = 0; i < command->count; i++) {
-        const char *word = command->items[i];
-        const char *before = i > 1 ? command->items[i - 1] : "";
-        char *public = without_folders(word);
-        text_add(&line, i ? " " : "");
-        if (!strpbrk(before, "= ") && is_private_name(before, strlen(before)) && *word != '-')
-            text_add(&line, WITHHELD);
-        else if (strchr(word, ' ') && is_private_name(word, strlen(word)))
-            text_add(&line, "(a command, withheld)");
-        else if (has_private_setting(word))
-            text_printf(&line, "%.*s=" WITHHELD, (int)strcspn(public, "="), public);
-        else if (*word == '-' && strlen(word) > 2 && is_private_name(word, 2))
-            text_printf(&line, "%.2s" WITHHELD, word);
-        else
-            text_add(&line, public);
-        free(public);
+    const char *before = "";
+    for (char *rest = words.chars, *word; (word = strsep(&rest, " "));) {
+        if (*word) {
+            add_public_word(&line, before, word);
+            before = word;
+        }
     }
+    text_free(&words);
     return text_take(&line);
 }

@@ -12,12 +12,16 @@
 /* Two, so that a launcher of another MPI shows as a world of one. */
 #define SURVEY_RANKS 2
 
-/* Launches until `take` has seen all that it needs, which it says by returning true. */
-static void ask(struct launcher *launcher, struct words arguments,
-                bool (*take)(const struct frame *, void *), void *answer)
+/*
+ * Launches until `take` has seen all that it needs, which it says by returning true. Returns false
+ * if a launch fails and has printed `excuse`, which may be NULL.
+ */
+static bool ask(struct launcher *launcher, struct words arguments,
+                bool (*take)(const struct frame *, void *), void *answer, const char *excuse)
 {
     bool answered = false;
-    for (int attempt = 1; !answered; attempt++) {
+    bool excused = false;
+    for (int attempt = 1; !answered && !excused; attempt++) {
         struct job job = launch_ranks(launcher, SURVEY_RANKS, &arguments);
         double deadline = seconds_now() + SECONDS_TO_START;
         struct frame frame;
@@ -31,11 +35,13 @@ static void ask(struct launcher *launcher, struct words arguments,
         }
         int status = job_finish(&job);
         exit_if_stopped();
-        if (!answered && (attempt == LAUNCH_ATTEMPTS || event == JOB_TIMEOUT))
+        excused = excuse && strstr(text_string(&job.printed), excuse);
+        if (!answered && !excused && (attempt == LAUNCH_ATTEMPTS || event == JOB_TIMEOUT))
             exit_for_failed_launches(launcher, &job, SURVEY_RANKS, status, event == JOB_TIMEOUT);
         text_free(&job.printed);
     }
     words_free(&arguments);
+    return answered;
 }
 
 static bool take_probe(const struct frame *frame, void *answer)
@@ -68,8 +74,20 @@ static char *probe(struct launcher *launcher, const char *vendor)
     words_add(&arguments, "probe");
     words_add(&arguments, vendor);
     char *why_not = NULL;
-    ask(launcher, arguments, take_probe, &why_not);
+    if (!ask(launcher, arguments, take_probe, &why_not, "libcuda.so.1: cannot open"))
+        return formatted("the launcher needs libcuda.so.1, which is not installed");
     return why_not;
+}
+
+/* A launcher that is linked to the driver, as MVAPICH's is, needs one to start at all. */
+static void offer_emulator_to_launcher(struct launcher *launcher)
+{
+    char *name = replaced(EMULATOR, "VENDOR", launcher->gpu_vendor);
+    char *folder = installed_path(name);
+    const char *old = getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "";
+    words_take(&launcher->environment, formatted("LD_LIBRARY_PATH=%s%s%s", old, *old ? ":" : "", folder));
+    free(folder);
+    free(name);
 }
 
 void choose_gpu(struct launcher *launcher, const char *wanted)
@@ -95,6 +113,8 @@ void choose_gpu(struct launcher *launcher, const char *wanted)
         launcher->emulated = true;
     }
     free(why_not);
+    if (launcher->emulated)
+        offer_emulator_to_launcher(launcher);
 }
 
 static bool take_fact(const struct frame *frame, void *answer)
@@ -127,6 +147,6 @@ static bool take_fact(const struct frame *frame, void *answer)
 struct facts survey(struct launcher *launcher)
 {
     struct facts facts = {0};
-    ask(launcher, worker_arguments(launcher, "survey", SURVEY_RANKS, NULL), take_fact, &facts);
+    ask(launcher, worker_arguments(launcher, "survey", SURVEY_RANKS, NULL), take_fact, &facts, NULL);
     return facts;
 }

@@ -1,0 +1,120 @@
+# Gets what is missing, and says so first. All but Debian's packages go into .deps/.
+# Source it from the root of the checkout.
+
+. ci/libraries.sh
+deps=$PWD/.deps
+venv=$deps/python-environment
+cuda_roots=
+
+say() { printf '== %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+stop() {
+    printf 'error: %s\n' "$*" >&2
+    exit 2
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# from_conda NAME SPEC...: an environment in .deps/NAME. Fails if there is no conda tool.
+from_conda() {
+    local prefix=$deps/$1 tool
+    shift
+    # A conda environment works only at the path that it was made for.
+    [ "$(cat "$prefix/.made-from" 2>/dev/null)" = "$prefix $*" ] && return
+    for tool in micromamba mamba conda ''; do
+        [ -n "$tool" ] || return 1
+        have $tool && break
+    done
+    say "Installing $* from conda-forge into ${prefix#"$PWD"/} with $tool"
+    rm -rf "$prefix"
+    quietly $tool create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" || return
+    echo "$prefix $*" >"$prefix/.made-from"
+}
+
+from_debian() {
+    [ "$(id -u)" = 0 ] && have apt-get || return 1
+    say "Installing $* on this machine with apt-get"
+    quietly apt-get update &&
+        DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends "$@"
+}
+
+# need_tool TEST CONDA_SPECS DEBIAN_PACKAGES WHAT: makes the command TEST succeed.
+need_tool() {
+    $1 && return
+    local name=${2%%[=> ]*}
+    # shellcheck disable=SC2086 # the lists are split on purpose
+    if [ -n "$2" ] && from_conda "$name" $2; then
+        PATH=$deps/$name/bin:$PATH
+    else
+        from_debian $3 || true
+    fi
+    hash -r
+    $1 || stop "install $4, or micromamba so that this script can fetch it"
+}
+
+has_compiler() { have "${CC:-cc}"; }
+has_cmake() { cmake -E capabilities 2>/dev/null | grep -qE '"string":"(3\.[2-9][0-9]|[4-9])'; }
+has_python() { python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+need_build_tools() {
+    has_compiler || from_debian gcc libc6-dev || stop "install a C compiler, such as gcc"
+    need_tool has_cmake 'cmake>=3.20' cmake "CMake 3.20 or later"
+}
+
+# need_python [EXTRA]: the reports in $venv, with an optional set of further packages.
+need_python() {
+    local stamp=$venv/.made-for-${1:-reports} wanted
+    wanted="$venv $(cksum <pyproject.toml)"
+    [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
+    need_tool has_python 'python>=3.10 pip' python3-venv "Python 3.10 or later with its venv module"
+    say "Installing mpikinds-report${1:+ and the $1 tools} from PyPI into ${venv#"$PWD"/}"
+    quietly python3 -m venv --clear "$venv"
+    quietly "$venv/bin/pip" install --editable ".${1:+[$1]}"
+    echo "$wanted" | tee "$venv/.made-for-reports" >"$stamp"
+}
+
+has_cuda_headers() { cmake -P cmake/CudaHeaders.cmake 2>/dev/null | grep -q 'headers: '; }
+
+# Debian's CUDA is too old, so without conda the headers come from NVIDIA's own wheels.
+need_cuda_headers() {
+    has_cuda_headers && return
+    local wheels=$deps/cuda-wheels
+    if from_conda cuda cuda-cudart-dev=13 cuda-driver-dev=13 cuda-crt=13; then
+        cuda_roots=$deps/cuda
+    elif [ -d "$wheels/nvidia/cu13" ] || {
+        say "Installing NVIDIA's CUDA 13 runtime and headers from PyPI into ${wheels#"$PWD"/}"
+        quietly "$venv/bin/pip" install --target "$wheels" 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-crt==13.*'
+    }; then
+        cuda_roots=$wheels/nvidia/cu13
+    else
+        say "No CUDA headers could be had, so only host memory is tested. Install the CUDA Toolkit."
+    fi
+}
+
+# build NAME CMAKE_OPTION...: configures and builds build/NAME.
+build() {
+    local folder=build/$1
+    shift
+    # CMake keeps the MPI that it found first, so other options need a new folder.
+    [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
+    say "Building $folder"
+    quietly cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" "$@"
+    echo "$PWD $*" >"$folder/.options"
+    quietly cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# build_library NAME: fetches a library of libraries.sh and builds the suite for it.
+build_library() {
+    choose_library "$1"
+    from_conda "$package" "${specs[@]}" ||
+        stop "$1 comes from conda-forge: install micromamba, mamba or conda, and check the network"
+    build "$package" "-DMPI_HOME=$deps/$package" -DMPIKINDS_WERROR="${werror:-OFF}"
+}

@@ -1,0 +1,36 @@
+# The suite's own tests, label "self". Those that drive the runner and the reports are in pytest.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+function(add_self_test name)
+  add_executable(${name} ${ARGN} expect.c)
+  add_test(NAME self/${name} COMMAND ${name})
+  set_tests_properties(self/${name} PROPERTIES LABELS self)
+endfunction()
+
+add_self_test(protocol unit/protocol.c)
+add_self_test(json unit/json.c)
+add_self_test(privacy unit/privacy.c)
+add_self_test(grammar unit/grammar.c)
+add_self_test(covering unit/covering.c ../cases/covering.c)
+add_self_test(oracle unit/oracle.c ../cases/element.c ../cases/element_table.c)
+foreach(name protocol json privacy grammar covering oracle)
+  target_link_libraries(${name} PRIVATE runner)
+endforeach()
+target_link_libraries(oracle PRIVATE MPI::MPI_C)
+
+if(CUDA_MAJORS)
+  add_self_test(cuda-contract emulator/contract_memory.c emulator/contract_process.c emulator/contract_streams.c)
+  add_self_test(cuda-emulation emulator/emulation.c)
+  foreach(name cuda-contract cuda-emulation)
+    use_cuda(${name})
+    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS} pthread)
+    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${EMULATOR_DIR})
+  endforeach()
+  # An MPI that is linked to the driver needs one to load.
+  set_tests_properties(self/oracle PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${EMULATOR_DIR}:$ENV{LD_LIBRARY_PATH})
+endif()
+
+# Not linked to MPI, as it is preloaded into the runner and the launcher too.
+add_library(planted MODULE faults/outcomes.c faults/dimensions.c)
+target_include_directories(planted SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS} ${MPI_C_HEADER_DIR})
+target_link_libraries(planted PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,110 @@
+/* What the software GPU does on purpose, and a real one need not. */
+#include "cuda_test.h"
+#include "gpu/emulator/control.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const struct emulator_control *control(void)
+{
+    return dlsym(RTLD_DEFAULT, EMULATOR_CONTROL_SYMBOL);
+}
+
+static bool cpu_reaches(const void *address)
+{
+    int ends[2];
+    OK(pipe(ends));
+    bool reached = write(ends[1], address, 1) == 1;
+    close(ends[0]);
+    close(ends[1]);
+    return reached;
+}
+
+TEST(device_memory_can_be_exposed_and_concealed_again)
+{
+    char *device = device_memory(100, 4);
+    char *other = device_memory(100, 5);
+    EXPECT(!control()->expose(&device));
+    EXPECT(control()->expose(device + 99));
+    EXPECT(cpu_reaches(device) && device[0] == 4 && !cpu_reaches(other));
+    control()->conceal();
+    EXPECT(!cpu_reaches(device));
+    EXPECT(control()->expose(device));
+    OK(cudaFree(device));
+    EXPECT(device_memory(100, 0) == device); /* freed addresses come back */
+    EXPECT(!cpu_reaches(device));
+    OK(cudaFree(device));
+    OK(cudaFree(other));
+}
+
+TEST(an_asynchronous_copy_finishes_late)
+{
+    char *device = device_memory(64, 3);
+    char *pinned = NULL;
+    cudaStream_t stream;
+    OK(cudaMallocHost((void **)&pinned, 64));
+    OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    pinned[0] = 0;
+    OK(cudaMemcpyAsync(pinned, device, 64, cudaMemcpyDefault, stream));
+    EXPECT_EQUAL(device_byte(device), 3); /* other work does not hurry it */
+    EXPECT_EQUAL(cudaStreamQuery(stream), cudaErrorNotReady);
+    EXPECT_EQUAL(pinned[0], 0);
+    OK(cudaStreamSynchronize(stream));
+    EXPECT_EQUAL(pinned[0], 3);
+    OK(cudaStreamDestroy(stream));
+    OK(cudaFreeHost(pinned));
+    OK(cudaFree(device));
+}
+
+TEST(a_stale_import_does_not_see_the_memory_that_took_its_place)
+{
+    int to_parent[2];
+    int to_child[2];
+    cudaIpcMemHandle_t handle;
+    char token = 0;
+    OK(pipe(to_parent));
+    OK(pipe(to_child));
+    char *memory = device_memory(100, 1);
+    OK(cudaIpcGetMemHandle(&handle, memory));
+    fflush(stdout);
+    if (fork() == 0) {
+        void *imported = NULL;
+        cudaIpcOpenMemHandle(&imported, handle, cudaIpcMemLazyEnablePeerAccess);
+        uint64_t copies = control()->ipc_copies();
+        bool fresh = device_byte(imported) == 1 && control()->ipc_copies() == copies + 1;
+        bool met = write(to_parent[1], &token, 1) == 1 && read(to_child[0], &token, 1) == 1;
+        _exit(!(fresh && met && device_byte(imported) != 2));
+    }
+    EXPECT_EQUAL(read(to_parent[0], &token, 1), 1);
+    OK(cudaFree(memory));
+    EXPECT(device_memory(100, 2) == memory);
+    EXPECT_EQUAL(write(to_child[1], &token, 1), 1);
+    int status = -1;
+    wait(&status);
+    OK(status);
+    OK(cudaFree(memory));
+}
+
+static char last_call[96];
+static enum emulator_limit last_limit;
+
+static void note_limit(enum emulator_limit limit, const char *call)
+{
+    last_limit = limit;
+    snprintf(last_call, sizeof last_call, "%s", call);
+}
+
+TEST(what_is_not_modelled_is_refused_and_reported)
+{
+    control()->observe_limits(note_limit);
+    OK(cudaFree(NULL));
+    EXPECT_EQUAL(cuModuleLoad(&(CUmodule){NULL}, "x"), CUDA_ERROR_NOT_SUPPORTED);
+    EXPECT_TEXT(last_call, "cuModuleLoad");
+    EXPECT_EQUAL(cuDeviceGetAttribute(&(int){0}, CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 0), CUDA_ERROR_NOT_SUPPORTED);
+    EXPECT_TEXT(last_call, "cuDeviceGetAttribute(32)");
+    EXPECT_EQUAL(last_limit, EMULATOR_UNMODELLED);
+    EXPECT_EQUAL(cudaLaunchKernel(NULL, (dim3){1, 1, 1}, (dim3){1, 1, 1}, NULL, 0, NULL), cudaErrorNotSupported);
+    EXPECT_EQUAL(last_limit, EMULATOR_KERNEL);
+}

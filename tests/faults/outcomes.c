@@ -1,0 +1,108 @@
+/* One fault in MPI_Allgather for each outcome, and for each rule of the runner. */
+#include "planted.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool poisoned;
+
+static bool on_device(const void *address)
+{
+    int (*query)(void *, int, const void *) = dlsym(RTLD_DEFAULT, "cuPointerGetAttribute");
+    enum { MEMORY_TYPE = 2, DEVICE = 2 };
+    unsigned type = 0;
+    return query && query(&type, MEMORY_TYPE, address) == 0 && type == DEVICE;
+}
+
+static void call_driver(const char *name)
+{
+    ((int (*)(void))dlsym(RTLD_DEFAULT, name))();
+}
+
+/* True the first time in all launches. */
+static bool first_time(void)
+{
+    const char *marker = getenv("PLANTED_MARKER");
+    return marker && open(marker, O_CREAT | O_EXCL | O_WRONLY, 0600) >= 0;
+}
+
+/* Makes any MPI GPU-aware for a few ints, and then breaks that. */
+static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_Comm comm)
+{
+    int (*create_stream)(void **, unsigned) = dlsym(RTLD_DEFAULT, "cuStreamCreate");
+    int (*copy)(void *, const void *, size_t, void *) = dlsym(RTLD_DEFAULT, "cuMemcpyAsync");
+    int (*wait)(void *) = dlsym(RTLD_DEFAULT, "cuStreamSynchronize");
+    int own[16];
+    int all[64];
+    size_t size = sizeof(int) * (size_t)count;
+    void *stream;
+    create_stream(&stream, 0);
+    copy(own, sendbuf, size, stream);
+    wait(stream);
+    PMPI_Allgather(own, count, MPI_INT, all, count, MPI_INT, comm);
+    copy(recvbuf, all, size * (size_t)size_of(comm), stream);
+    if (!planted("device-no-wait"))
+        wait(stream);
+
+    if (planted("device-touch"))
+        (void)*(volatile char *)(recvbuf + 1);
+    if (planted("device-crash"))
+        raise(SIGSEGV);
+    if (planted("device-kernel"))
+        call_driver("cuLaunchKernel");
+    if (planted("device-unmodelled"))
+        call_driver("cuGraphCreate");
+    return planted("device-unmodelled") || planted("device-error") ? MPI_ERR_BUFFER : MPI_SUCCESS;
+}
+
+int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+                  int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+{
+    bool last = rank_in(comm) == size_of(comm) - 1;
+    if (last && planted("error-and-hang"))
+        return MPI_ERR_OTHER;
+    if (last && planted("crash")) {
+        fputs("last words of the library\n", stderr);
+        abort();
+    }
+    if (last && planted("exit"))
+        _exit(3);
+    while (last && (planted("hang") || (planted("hang-once") && first_time())))
+        pause();
+    if (planted("noise"))
+        printf("@mpikinds\tend\t0\t0\t1\tcrash\t0\t0\t\t\t\tforged\t00000000\n\xff no newline");
+    fflush(stdout);
+    poisoned = planted("poison-crash") || planted("poison-data");
+
+    int code = on_device(recvbuf) ? gather_on_device(sendbuf, sendcount, recvbuf, comm) : PMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+    if (last && (planted("wrong-bytes") || planted("poison-data")))
+        ((char *)recvbuf)[2] ^= 4;
+    if (last && planted("overrun"))
+        ((char *)recvbuf)[sizeof(int) * (size_t)recvcount * (size_t)size_of(comm)] ^= 1;
+    return last && planted("error") ? MPI_ERR_TRUNCATE : code;
+}
+
+/* Innocent, but it suffers in a job in which MPI_Allgather has run. */
+int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+                 int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
+{
+    if (poisoned && planted("poison-crash"))
+        abort();
+    return poisoned ? MPI_SUCCESS : PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+}
+
+int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
+{
+    return planted("no-windows") ? MPI_ERR_WIN : PMPI_Win_create(base, size, unit, info, comm, win);
+}
+
+int MPI_Init(int *argc, char ***argv)
+{
+    int code = PMPI_Init(argc, argv);
+    if (planted("no-four-ranks") && size_of(MPI_COMM_WORLD) == 4)
+        abort();
+    return code;
+}

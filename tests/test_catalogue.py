@@ -1,0 +1,89 @@
+"""The cases that exist."""
+
+import csv
+import hashlib
+import itertools
+import re
+from collections import defaultdict
+
+import pytest
+from suite import ROOT, mpikinds
+
+KINDS = {"system", "mpi:alloc_mem", "cuda:device", "cuda:managed", "cuda:host"}
+
+
+def listed(*arguments, **how):
+    return mpikinds("list", *arguments, **how).stdout.split()
+
+
+@pytest.fixture(scope="module")
+def ids():
+    return listed()
+
+
+def entry_points():
+    lines = (ROOT / "cases/api/procedures.tsv").read_text().splitlines()
+    rows = list(csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t"))
+    names = {row["procedure"] for row in rows}
+    return names | {row["procedure"] + "_c" for row in rows if row["large_count"] == "yes"}
+
+
+def test_every_entry_point_has_quick_cases_on_every_kind():
+    cells = {tuple(case.split("/")[1:3]) for case in listed("--profile", "quick")}
+    assert len(entry_points()) == 270
+    assert cells == set(itertools.product(entry_points(), KINDS))
+
+
+def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
+    assert len(set(ids)) == len(ids)
+    assert all(re.fullmatch(r"[\w/:,=-]+", case) for case in ids)
+    assert listed(library="openmpi-4") == ids
+
+
+def test_ids_are_stable(ids):
+    """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
+    newer = ()
+    first = sorted(case for case in ids if not any(value in case for value in newer))
+    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == "DIGEST"
+
+
+def test_profiles_nest_and_an_id_selects_itself_in_any(ids):
+    full = set(listed("--profile", "full"))
+    assert set(listed("--profile", "quick")) < set(ids) < full
+    case = min(full - set(ids))
+    assert listed(case, "--profile", "quick") == [case]
+
+
+def test_the_default_profile_has_the_triples_of_the_small_dimensions(ids):
+    defaults = {"root": "first", "in_place": "no", "on": "all"}
+    prefix = "api/MPI_Gather/cuda:device/int,"
+    rows = [
+        defaults | dict(part.split("=") for part in case.removeprefix(prefix).split(","))
+        for case in ids
+        if case.startswith(prefix)
+    ]
+    values = {
+        "n": ["1", "16411"],
+        "np": ["2", "3", "4"],
+        "root": ["first", "last"],
+        "in_place": ["no", "yes"],
+        "on": ["all", "send", "recv", "rank0"],
+    }
+    for names in itertools.combinations(values, 3):
+        seen = {tuple(row[name] for name in names) for row in rows if row["n"] != "0"}
+        assert set(itertools.product(*(values[name] for name in names))) <= seen
+
+
+def test_reductions_have_each_legal_operation_for_a_datatype(ids):
+    operations = defaultdict(set)
+    for case in ids:
+        if case.startswith("api/MPI_Allreduce/system/"):
+            datatype, operation = case.split("/")[3].split(",")[:2]
+            operations[datatype].add(operation)
+    arithmetic, bitwise = {"sum", "prod", "max", "min"}, {"band", "bor", "bxor"}
+    assert operations["uint16"] == arithmetic | bitwise | {"land", "lor", "lxor"}
+    assert operations["aint"] == arithmetic | bitwise
+    assert operations["double"] == arithmetic
+    assert operations["float_complex"] == {"sum", "prod"}
+    assert operations["byte"] == bitwise
+    assert operations["short_int"] == {"maxloc", "minloc"}

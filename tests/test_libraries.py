@@ -1,0 +1,85 @@
+"""Real, unmodified libraries on the software GPU. ci/test has run the two with baselines."""
+
+import re
+import subprocess
+
+import pytest
+from suite import BUILD, ROOT, records_in, run
+
+from mpikinds_report.results import load_run
+from mpikinds_report.table import columns_of
+
+SENDS = ["api/MPI_Send/cuda:device/*", "--profile", "quick"]
+
+
+@pytest.fixture(scope="module")
+def openmpi():
+    return {record["id"]: record for record in records_in(BUILD / "results/openmpi-5-ob1")}
+
+
+@pytest.mark.parametrize("library", ["openmpi-5-ob1", "openmpi-5-ucx", "openmpi-4", "mvapich-4"])
+def test_gpu_aware_libraries_take_their_cuda_paths(tmp_path, library):
+    cases = [f"api/MPI_{name}/cuda:*" for name in ("Send", "Bcast", "Neighbor_alltoall")]
+    between_devices = "api/MPI_Sendrecv/cuda:device/int,n=262147,np=2"
+    finished = run(tmp_path, *cases, between_devices, "--profile", "quick", library=library, gpu="emulated-cuda")
+    assert set(finished.outcomes.values()) == {"pass"}
+    assert finished.records[between_devices]["ipc_copies"] > 0
+    assert finished.manifest["unmodelled"] == []
+    assert finished.manifest["evidence"] == "emulated"
+    assert finished.manifest["gpu_switch"] is None
+
+
+@pytest.mark.parametrize("library", ["openmpi-5-ob1", "openmpi-4"])
+def test_with_cuda_switched_off_the_summary_names_the_switch(tmp_path, library):
+    finished = run(tmp_path, *SENDS, library=library, gpu="emulated-cuda", OMPI_MCA_opal_cuda_support="0")
+    assert finished.outcomes["api/MPI_Send/cuda:device/int,n=1,np=2"] == "host-access"
+    assert "Set OMPI_MCA_opal_cuda_support=1" in finished.output
+
+
+def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_path):
+    finished = run(tmp_path, "api/MPI_Send/cuda:device/*np=2*", library="mvapich-4", gpu="emulated-cuda")
+    assert {"pass", "inconclusive"} <= set(finished.outcomes.values())
+    assert all(record["required"] for record in finished.records.values())
+    assert columns_of([load_run(tmp_path)])[0].cell("MPI_Send", "cuda:device").status == "unconfirmed"
+
+
+def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
+    message = openmpi["api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"]["message"]
+    assert re.fullmatch(r"rank \d: the CPU \w+ \w+buf\+0 in ompi_op_\w+ \(libmpi\.so\.40\)", message)
+
+
+@pytest.mark.parametrize(
+    ("case", "outcome"),
+    [
+        ("MPI_Buffer_attach/cuda:device/int,n=16411,np=2", "host-access"),
+        ("MPI_Pack_external/cuda:device/int,n=1,np=1", "host-access"),
+        ("MPI_Win_create/cuda:device/int,n=1,np=2", "error"),
+        ("MPI_Put/cuda:device/int,n=1,np=2", "skipped"),
+        ("MPI_Reduce_local/cuda:device/int,sum,n=1,np=1", "pass"),
+        ("MPI_Allgatherv/cuda:device/Q16,array=recvcounts", "observed"),
+    ],
+)
+def test_what_is_known_of_open_mpi_is_found(openmpi, case, outcome):
+    assert openmpi[f"api/{case}"]["outcome"] == outcome
+
+
+def test_a_pass_that_moved_nothing_is_marked(openmpi):
+    one_rank = [r for case, r in openmpi.items() if re.match(r"api/MPI_Bcast/.*np=1", case)]
+    assert one_rank
+    assert not any(record["moves_data"] for record in one_rank)
+    assert openmpi["api/MPI_Bcast/cuda:device/int,n=1,np=2"]["moves_data"]
+
+
+def test_mpich_has_a_passing_host_case_and_a_device_verdict_for_every_entry_point():
+    column = columns_of([load_run(BUILD / "results/mpich-5")])[0]
+    assert column.counts("system") == {"yes": 270}
+    assert set(column.counts("cuda:device")) <= {"no", "partial"}
+    assert column.counts("cuda:device").total() == 270
+
+
+def test_ctest_runs_procedures_in_parallel_and_reports_skips():
+    arguments = ["--test-dir", BUILD / "openmpi-5", "-j8", "-L", "api", "-R", "MPI_(Bcast|Scatter)(_c)?$"]
+    for _ in range(2):
+        output = subprocess.check_output([ROOT / "ci/with", "openmpi-5-ob1", "ctest", *arguments], text=True)
+        assert len(re.findall(r"Test +#\d+: api/\w+ \.+ +Passed", output)) == 2
+        assert len(re.findall(r"Test +#\d+: api/\w+_c \.+\*+Skipped", output)) == 2

@@ -1,0 +1,149 @@
+"""The suite can fail: faults that a PMPI layer plants get the right outcome, and only there."""
+
+import pytest
+from suite import run
+
+from mpikinds_report.results import load_run
+from mpikinds_report.table import columns_of
+
+BROKEN = "api/MPI_Allgather/system/int,n=1,np=2"
+DEVICE = "api/MPI_Allgather/cuda:device/int,n=1,np=2"
+QUICK = ["--profile", "quick", "--timeout", "1.5"]
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("unbroken"), "*/system/*", *QUICK[:2])
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcome", "message"),
+    [
+        ("wrong-bytes", "wrong-data", "rank 1: the int at recvbuf+0 is"),
+        ("overrun", "wrong-data", "rank 1: the call wrote past the end of recvbuf"),
+        ("error", "error", "rank 1: MPI_Allgather returned error class"),
+        ("error-and-hang", "error", "rank 1: MPI_Allgather returned error class"),
+        ("crash", "crash", "rank 1: signal 6 (Aborted) in MPI_Allgather"),
+        ("exit", "crash", "the job ended"),
+        ("hang", "hang", "no result after 1.5 s"),
+    ],
+)
+def test_each_fault_has_its_outcome_and_no_other_case_changes(tmp_path, unbroken, fault, outcome, message):
+    finished = run(tmp_path, "*/system/*", *QUICK, fault=fault)
+    assert unbroken.status == 0
+    assert finished.status == 1
+    assert finished.outcomes == {
+        case: outcome if case.startswith("api/MPI_Allgather/") else before
+        for case, before in unbroken.outcomes.items()
+    }
+    assert message in finished.records[BROKEN]["message"]
+
+
+def test_what_the_library_printed_is_kept(tmp_path):
+    run(tmp_path, BROKEN, fault="crash")
+    assert "last words" in (tmp_path / "logs/MPI_Allgather.system.log").read_text()
+
+
+def test_the_librarys_output_cannot_pass_for_a_result(tmp_path):
+    assert set(run(tmp_path, "api/MPI_Allgather/system/*np=2*", fault="noise").outcomes.values()) == {"pass"}
+
+
+def test_a_hang_that_does_not_recur_is_not_believed(tmp_path):
+    finished = run(tmp_path / "r", BROKEN, *QUICK, fault="hang-once", PLANTED_MARKER=tmp_path / "m")
+    assert finished.records[BROKEN]["outcome"] == "pass"
+    assert finished.records[BROKEN]["retried"]
+
+
+@pytest.mark.parametrize("fault", ["poison-crash", "poison-data"])
+def test_a_case_is_not_blamed_for_its_neighbours(tmp_path, fault):
+    finished = run(tmp_path, BROKEN, "api/MPI_Alltoall/system/*", *QUICK, fault=fault)
+    assert {o for case, o in finished.outcomes.items() if case != BROKEN} == {"pass"}
+    assert finished.manifest["launches"] == 3
+
+
+@pytest.mark.parametrize(("options", "crashes"), [([], 3), (["--isolate"], 5)])
+def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes):
+    cases = [f"api/MPI_Allgather/mpi:alloc_mem/int,n={n},np=2" for n in (1, 5, 131, 1031, 8209)]
+    records = list(run(tmp_path, *cases, *options, fault="crash").records.values())
+    assert [r["outcome"] for r in records] == ["crash"] * crashes + ["skipped"] * (5 - crashes)
+    assert all(r["skip_reason"] == "stopped-early" for r in records[crashes:])
+
+
+def test_a_failed_prerequisite_blocks_a_case(tmp_path):
+    finished = run(tmp_path, "api/MPI_Put/system/*", *QUICK, fault="no-windows")
+    assert finished.status == 1
+    assert {(r["skip_reason"], r["blocked_by"]) for r in finished.records.values()} == {("blocked", "MPI_Win_create")}
+
+
+@pytest.fixture
+def gpu_aware(tmp_path):
+    """MPICH, with an MPI_Allgather that stages device buffers through the host."""
+
+    def run_with(fault, *options):
+        finished = run(tmp_path / str(len(list(tmp_path.iterdir()))), DEVICE, *options, gpu="emulated-cuda", fault=fault)
+        return finished, finished.records[DEVICE]
+
+    return run_with
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcome", "message"),
+    [
+        ("device-staged", "pass", ""),
+        ("device-touch", "host-access", "(libplanted.so)"),
+        ("device-no-wait", "wrong-data", "recvbuf+0"),
+        ("device-error", "error", "MPI_Allgather returned"),
+        ("device-crash", "crash", "signal 11"),
+        ("device-kernel", "inconclusive", "runs no kernels (cuLaunchKernel)"),
+        ("device-unmodelled", "inconclusive", "does not model cuGraphCreate"),
+        ("error", "inconclusive", "the same case on host memory gave error"),
+        ("crash", "inconclusive", "the same case on host memory gave crash"),
+    ],
+)
+def test_outcomes_on_device_memory(gpu_aware, fault, outcome, message):
+    finished, record = gpu_aware(fault)
+    assert record["outcome"] == outcome
+    assert message in record["message"]
+    assert len(finished.records) == 1  # the twin writes no record
+    assert finished.status == (2 if outcome == "inconclusive" else 0)
+
+
+def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_aware):
+    finished, record = gpu_aware("device-touch", "--require", "cuda")
+    assert finished.manifest["launches"] == 2
+    assert record["required"]
+    assert finished.status == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "procedure", "condition"),
+    [
+        ("above-32k", "MPI_Send", "at least 32836 bytes"),
+        ("in-place", "MPI_Allreduce", "MPI_IN_PLACE"),
+        ("other-root", "MPI_Bcast", "comm intra and root last"),
+        ("gaps", "MPI_Recv", "layout "),
+        ("status-count", "MPI_Recv", "room spare"),
+        ("second-start", "MPI_Send_init", "layout plain"),
+        ("many-in-flight", "MPI_Issend", "stress in-flight"),
+        ("second-thread", "MPI_Ssend", "stress thread"),
+        ("displacements", "MPI_Gatherv", "blocks "),
+        ("intercommunicator", "MPI_Scatter", "comm inter"),
+        ("three-ranks", "MPI_Scan", "3 ranks"),
+        ("input-changed", "MPI_Scan", "at least 4124 bytes and separate buffers"),
+        ("top-bit", "MPI_Reduce_local", "datatype uint16 and op max or min"),
+        ("graph", "MPI_Neighbor_allgather", "topology graph"),
+        ("file-offset", "MPI_File_write_at", "bytes"),
+        ("dynamic-window", "MPI_Put", "window dynamic"),
+        ("new-value", "MPI_Fetch_and_op", "op bxor"),
+    ],
+)
+def test_a_fault_under_one_condition_is_found_and_named(tmp_path, fault, procedure, condition):
+    assert run(tmp_path, f"api/{procedure}/system/*", fault=fault).status == 1
+    cell = columns_of([load_run(tmp_path)])[0].cell(procedure, "system")
+    assert cell.status == "partial"
+    assert condition in cell.notes[0]
+
+
+def test_a_position_that_is_ignored_is_found(tmp_path):
+    finished = run(tmp_path, "api/MPI_Unpack/system/*", *QUICK, fault="position")
+    assert set(finished.outcomes.values()) == {"wrong-data"}

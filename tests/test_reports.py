@@ -1,0 +1,188 @@
+"""The reports, on made-up results."""
+
+import json
+import random
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from mpikinds_report.cli import main
+from mpikinds_report.results import load_run
+from mpikinds_report.rules import Term, find_rules
+from mpikinds_report.table import columns_of
+
+STORED = Path(__file__).parent / "format-1"
+HOSTILE = "<script>x</script> | *a* [b](http://c) `d` _e_ \x1b[2J &amp;"
+
+
+def case(outcome="pass", moves_data=True, fields=None, **variant):
+    return {"outcome": outcome, "moves_data": moves_data, "variant": variant} | (fields or {})
+
+
+def skipped(reason, **fields):
+    return case("skipped", fields={"skip_reason": reason, **fields})
+
+
+def write_run(folder, cases, planned=None, **changes):
+    manifest = json.loads((STORED / "run.json").read_text())
+    cell = {"procedure": "MPI_Send", "memory": "cuda:device", "clause": None}
+    manifest["cells"] = [cell | {"cases": planned or len(cases)}]
+    common = cell | {"required": False, "profile": "quick", "seconds": 0, "conditions": [], "message": ""}
+    folder.mkdir(exist_ok=True)
+    (folder / "run.json").write_text(json.dumps(manifest | changes))
+    (folder / "results.jsonl").write_text(
+        "".join(json.dumps(common | {"id": f"api/MPI_Send/cuda:device/{n}"} | one) + "\n" for n, one in enumerate(cases))
+    )
+    return folder
+
+
+def cell_of(folder, cases, planned=None):
+    return columns_of([load_run(write_run(folder, cases, planned))])[0].cell("MPI_Send", "cuda:device")
+
+
+@pytest.mark.parametrize(
+    ("cases", "status"),
+    [
+        ([case(), skipped("not-applicable")], "yes"),
+        ([case(), case("hang")], "partial"),
+        ([case(), skipped("blocked", blocked_by="MPI_Win_create")], "partial"),
+        ([case(fields={"conditions": ["needs CPU-visible memory"]})], "partial"),
+        ([case("host-access"), case(moves_data=False)], "no"),
+        ([skipped("blocked", blocked_by="MPI_Win_create"), case("inconclusive")], "no"),
+        ([case(), case("inconclusive")], "unconfirmed"),
+        ([case(), skipped("stopped-early")], "unconfirmed"),
+        ([case(moves_data=False)], "unconfirmed"),
+        ([skipped("absent")], "absent"),
+        ([case("inconclusive")], "unknown"),
+        ([], "unknown"),
+    ],
+)
+def test_statuses(tmp_path, cases, status):
+    assert cell_of(tmp_path, cases).status == status
+
+
+def test_cases_that_were_not_selected_keep_a_cell_from_yes(tmp_path):
+    cell = cell_of(tmp_path, [case(), case(fields={"profile": "full"})], planned=2)
+    assert (cell.status, cell.notes) == ("unconfirmed", ["1 case not run"])
+
+
+def test_a_reading_lowers_no_cell(tmp_path):
+    reading = case("inconclusive", fields={"clause": "Q16"})
+    assert cell_of(tmp_path, [case(), reading], planned=1).status == "yes"
+
+
+@pytest.mark.parametrize(
+    ("fails", "note"),
+    [
+        (lambda v: v["in_place"] == "yes", "fails with MPI_IN_PLACE"),
+        (lambda v: v["bytes"] > 100 and v["ranks"] == 3, "fails with 3 ranks and at least 500 bytes"),
+        (lambda v: v["on"] != "send", "fails with anything but only the send buffer in this memory"),
+        (lambda v: v["op"] in ("max", "min"), "fails with op max or min"),
+        (lambda v: v["ranks"] == 2 or v["op"] == "sum", "fails with 2 ranks; with op sum"),
+    ],
+)
+def test_a_partial_cell_names_the_smallest_condition(tmp_path, fails, note):
+    variants = [
+        {"in_place": in_place, "bytes": size, "ranks": ranks, "on": on, "op": op}
+        for in_place in ("no", "yes")
+        for size in (4, 500, 9000)
+        for ranks in (2, 3, 4)
+        for on in ("all", "send", "recv")
+        for op in ("sum", "prod", "max", "min", "bor")
+    ]
+    cases = [case("error" if fails(variant) else "pass", **variant) for variant in variants]
+    assert cell_of(tmp_path, cases).notes == [f"{note} (error)"]
+
+
+def test_no_rule_matches_a_forbidden_case_and_every_separable_case_is_matched():
+    generator = random.Random(1)
+    for _ in range(100):
+        terms = [Term(n, generator.getrandbits(40) & generator.getrandbits(40)) for n in range(12)]
+        wanted = generator.getrandbits(40)
+        forbidden = ~wanted & generator.getrandbits(40) & generator.getrandbits(40)
+        matched = 0
+        for rule in find_rules(terms, wanted, forbidden):
+            assert not rule.cases & forbidden
+            matched |= rule.cases
+        assert not any(term.cases & wanted & ~matched for term in terms if not term.cases & forbidden)
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def rendered(form, capsys, *folders):
+    assert main([form, *map(str, folders)]) == 0
+    source = capsys.readouterr().out
+    return Page(MarkdownIt("commonmark").enable("table").render(source) if form == "markdown" else source)
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_text_from_a_library_stays_text(tmp_path, capsys, form):
+    def page_with(text):
+        cases = [case(op="sum"), case("error", fields={"message": text}, op=text)]
+        return rendered(form, capsys, write_run(tmp_path, cases, library=text, environment={"UCX_X": text}))
+
+    page = page_with(HOSTILE)
+    assert page.tags == page_with("plain").tags
+    assert page.text.count(HOSTILE[:40]) >= 3
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_evidence_is_marked_and_never_merged(tmp_path, capsys, form):
+    emulated = write_run(tmp_path / "a", [case()], evidence="emulated", complete=False)
+    hardware = write_run(tmp_path / "b", [case("crash")], evidence="hardware")
+    text = rendered(form, capsys, emulated, hardware).text
+    for expected in ("cuda:device (emulated)", "cuda:device (hardware)", "5.0.11 (a)", "5.0.11 (b)", "unfinished"):
+        assert expected in text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("run.json", "{", "run.json:1: not JSON"),
+        ("run.json", "[]", "run.json:1: data must be object"),
+        ("run.json", '{"format": 2}', "has format 2, and this release reads format 1"),
+        ("results.jsonl", '\n{"id": 3}\n', "results.jsonl:2: data must contain"),
+        ("results.jsonl", "\n\n" + "[" * 100000 + "\n", "results.jsonl:3"),
+        ("results.jsonl", '{"id": "torn', "results.jsonl:1: not JSON"),
+    ],
+    ids=range(6),
+)
+def test_a_damaged_file_is_named(tmp_path, capsys, name, content, cause):
+    (write_run(tmp_path, [case()]) / name).write_text(content)
+    assert main(["markdown", str(tmp_path)]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_the_torn_line_of_a_killed_run_is_dropped_and_it_gives_no_baseline(tmp_path, capsys):
+    path = write_run(tmp_path, [case()], complete=False) / "results.jsonl"
+    path.write_text(path.read_text() + '{"id": "torn')
+    assert len(load_run(tmp_path).records) == 1
+    assert main(["baseline", str(tmp_path)]) == 2
+    assert "unfinished" in capsys.readouterr().err
+
+
+def test_a_report_does_not_overwrite_results(tmp_path):
+    stored = (write_run(tmp_path, [case()]) / "run.json").read_bytes()
+    assert main(["markdown", str(tmp_path), "-o", str(tmp_path / "run.json")]) == 2
+    assert (tmp_path / "run.json").read_bytes() == stored
+
+
+def test_stored_results_of_format_1_still_open():
+    column = columns_of([load_run(STORED)])[0]
+    assert column.title == "Open MPI 5.0.11"
+    assert column.cell("MPI_Send", "cuda:device").status == "yes"
+    assert column.cell("MPI_Iallreduce", "cuda:device").status == "no"
+    assert column.cell("MPI_Send_c", "system").status == "absent"

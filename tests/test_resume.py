@@ -1,0 +1,90 @@
+"""Results survive the runner's end, and no rank does."""
+
+import json
+import signal
+import subprocess
+import uuid
+
+import pytest
+from suite import command, processes_with, records_in, run, wait_until
+
+ONE = "api/MPI_Allgather/system/int,n=1,np=2"
+CASES = ["api/MPI_A*/system/*np=[12]*", "api/MPI_Send*/cuda:device/*n=1,np=2*"]
+HOW = {"gpu": "emulated-cuda", "fault": "crash"}
+
+
+def start(folder, *arguments, gpu="none", **how):
+    arguments = command("run", "-o", folder, "--gpu", gpu, *arguments, **how)
+    return subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True)
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("unbroken"), *CASES, **HOW)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, unbroken, ending):
+    path = tmp_path / "results.jsonl"
+    half = (unbroken.folder / "results.jsonl").stat().st_size // 2
+    with start(tmp_path, *CASES, **HOW) as runner:
+        wait_until(lambda: path.exists() and path.stat().st_size > half)
+        runner.send_signal(ending)
+        output = runner.stdout.read()
+    assert not json.loads((tmp_path / "run.json").read_text())["complete"]
+    assert ending == signal.SIGKILL or "--resume" in output
+    path.write_bytes(path.read_bytes()[:-40])  # a torn last line
+
+    resumed = run(tmp_path, *CASES, "--resume", **HOW)
+    assert len(records_in(tmp_path)) == len(unbroken.outcomes)
+    assert resumed.outcomes == unbroken.outcomes
+    assert {"pass", "crash", "skipped", "host-access"} <= set(resumed.outcomes.values())
+    assert resumed.status == unbroken.status == 1
+    assert resumed.manifest["complete"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
+def test_no_rank_outlives_the_runner(tmp_path, ending):
+    marker = uuid.uuid4().hex
+    with start(tmp_path, ONE, "--timeout", "600", fault="hang", MARKER=marker) as runner:
+        wait_until(lambda: (tmp_path / "run.json").exists())
+        wait_until(lambda: processes_with(marker).count("mpikinds-worker") == 2)
+        second = run(tmp_path, ONE, "--resume", fault="hang")
+        runner.send_signal(ending)
+    wait_until(lambda: not processes_with(marker))
+    assert "another mpikinds is writing" in second.output
+    assert records_in(tmp_path) == []
+
+
+def test_results_are_never_overwritten_or_mixed(tmp_path):
+    assert run(tmp_path, ONE).status == 0
+    stored = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for arguments, how, cause in [
+        ([ONE], {}, "already holds results"),
+        ([ONE, "--resume"], {"library": "openmpi-5-ob1"}, "another MPI"),
+        ([ONE, "--resume"], {"gpu": "emulated-cuda"}, "another --gpu"),
+        ([ONE, "--resume"], {"MPIR_CVAR_BCAST_MIN_PROCS": "3"}, "another environment"),
+        ([ONE, "--resume", "--profile", "full"], {}, "another --profile"),
+        (["api/MPI_Send/*", "--resume"], {}, "other globs"),
+    ]:
+        finished = run(tmp_path, *arguments, **how)
+        assert finished.status == 2
+        assert cause in finished.output
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == stored
+
+
+def test_another_build_of_the_same_version_is_refused(tmp_path):
+    manifest = run(tmp_path, ONE).manifest
+    (tmp_path / "run.json").write_text(json.dumps(manifest, indent=7))
+    assert run(tmp_path, ONE, "--resume").status == 0
+    (tmp_path / "run.json").write_text(json.dumps(manifest | {"library_build": "0"}))
+    assert "another build of the MPI" in run(tmp_path, ONE, "--resume").output
+
+
+def test_damage_before_the_last_line_is_named_and_left_alone(tmp_path):
+    run(tmp_path, ONE)
+    path = tmp_path / "results.jsonl"
+    damaged = b"{oops\n" + path.read_bytes()
+    path.write_bytes(damaged)
+    assert "results.jsonl:1 is damaged" in run(tmp_path, ONE, "--resume").output
+    assert path.read_bytes() == damaged
