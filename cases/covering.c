@@ -67,7 +67,8 @@ static void credit(const struct search *search, const struct row *row)
                 int b = draft.chosen[j];
                 int c = draft.chosen[k];
                 if (search->values[a].masks + search->values[b].masks +
-                        (k != j && search->values[c].masks) == masking)
+                        (k != j && search->values[c].masks) ==
+                    masking)
                     *flag(search, a, b, c) = true;
             }
         }
@@ -94,7 +95,8 @@ static int gain(const struct search *search, const struct draft *draft, int valu
 }
 
 /* Fills the open dimensions, best value first, and backs out of dead ends. */
-static bool complete(const struct search *search, struct draft *draft) /* NOLINT(misc-no-recursion) */
+static bool complete(const struct search *search,
+                     struct draft *draft) /* NOLINT(misc-no-recursion) */
 {
     if (!search->problem->allowed(&draft->row, search->problem->context))
         return false;

@@ -96,10 +96,12 @@ static struct number contributed(const struct element *element, enum operation o
     if (element->group == LOGICAL)
         return (struct number){own & 1, 0};
     if (is_logical(operation)) /* a single bit anywhere is true */
-        return (struct number){own & 1 ? 0 : spread(field, 1ULL << (63 - other % (8ULL * field.size)), 0), 0};
+        return (struct number){
+            own & 1 ? 0 : spread(field, 1ULL << (63 - other % (8ULL * field.size)), 0), 0};
     switch (operation) {
     case OP_SUM:
-        return (struct number){spread(field, own, 4) | own_top_bit, spread(element->second, other, 4)};
+        return (struct number){spread(field, own, 4) | own_top_bit,
+                               spread(element->second, other, 4)};
     case OP_PROD:
         if (is_unsigned && shared >> 63)
             return (struct number){own_top_bit | 1, 0};
@@ -116,8 +118,8 @@ static struct number contributed(const struct element *element, enum operation o
 static struct number combined(const struct element *element, enum operation operation,
                               struct number a, struct number b)
 {
-    bool a_is_less = element->value.form == UNSIGNED ? a.value < b.value
-                                                     : (int64_t)a.value < (int64_t)b.value;
+    bool a_is_less =
+        element->value.form == UNSIGNED ? a.value < b.value : (int64_t)a.value < (int64_t)b.value;
     if ((operation == OP_MAXLOC || operation == OP_MINLOC) && a.value == b.value)
         return a.second < b.second ? a : b;
     switch (operation) {
@@ -170,7 +172,8 @@ static void compute_int_sums(struct contribution data, size_t count, int32_t *to
         uint64_t key = pattern_key(data.key, who);
         if (data.contributors & 1U << who)
             for (uint32_t i = 0; i < (uint32_t)count; i++)
-                to[(size_t)i] += (int32_t)pattern_word(key, (uint32_t)data.position + i) >> spare_bits;
+                to[(size_t)i] +=
+                    (int32_t)pattern_word(key, (uint32_t)data.position + i) >> spare_bits;
     }
 }
 

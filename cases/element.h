@@ -32,8 +32,21 @@ struct element {
 };
 
 enum operation {
-    OP_SUM, OP_PROD, OP_MAX, OP_MIN, OP_LAND, OP_LOR, OP_LXOR, OP_BAND, OP_BOR, OP_BXOR,
-    OP_MAXLOC, OP_MINLOC, OP_REPLACE, OP_NO_OP, OP_COUNT,
+    OP_SUM,
+    OP_PROD,
+    OP_MAX,
+    OP_MIN,
+    OP_LAND,
+    OP_LOR,
+    OP_LXOR,
+    OP_BAND,
+    OP_BOR,
+    OP_BXOR,
+    OP_MAXLOC,
+    OP_MINLOC,
+    OP_REPLACE,
+    OP_NO_OP,
+    OP_COUNT,
     OP_NONE = OP_COUNT /* the data is only moved */
 };
 

@@ -1,12 +1,16 @@
 /* To add a datatype, add a row at the end of elements[]. */
 #include "element.h"
 
-#define SCALAR(name, mpi, type, group, form) {name, mpi, group, sizeof(type), {form, sizeof(type), 0}, {0}}
+/* clang-format off */
+#define SCALAR(name, mpi, type, group, form)                                                       \
+    {name, mpi, group, sizeof(type), {form, sizeof(type), 0}, {0}}
 #define COMPLEX_OF(name, mpi, type)                                                                \
-    {name, mpi, COMPLEX, 2 * sizeof(type), {REAL, sizeof(type), 0}, {REAL, sizeof(type), sizeof(type)}}
+    {name, mpi, COMPLEX, 2 * sizeof(type), {REAL, sizeof(type), 0},                                \
+     {REAL, sizeof(type), sizeof(type)}}
 #define PAIR_OF(name, mpi, type, form)                                                             \
     {name, mpi, PAIR, sizeof(struct { type value; int index; }), {form, sizeof(type), 0},          \
      {SIGNED, sizeof(int), sizeof(type) < sizeof(int) ? sizeof(int) : sizeof(type)}}
+/* clang-format on */
 
 const struct element elements[] = {
     [ELEMENT_INT] = SCALAR("int", MPI_INT, int, C_INTEGER, SIGNED),

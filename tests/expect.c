@@ -23,7 +23,8 @@ void add_test(const char *name, void (*body)(void))
     tests[test_count++].body = body;
 }
 
-void expect_equal(long long actual, long long expected, const char *what, const char *file, int line)
+void expect_equal(long long actual, long long expected, const char *what, const char *file,
+                  int line)
 {
     if (actual != expected && failed_checks++ < 50)
         printf("%s:%d: %s is %lld, expected %lld\n", file, line, what, actual, expected);
@@ -49,7 +50,8 @@ int run_in_fresh_process(const char *helper, const void *argument, unsigned size
     pid_t child;
     int status = -1;
     fflush(stdout);
-    if (posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *[]){"helper", (char *)helper, letters, NULL}, environ) == 0)
+    if (posix_spawn(&child, "/proc/self/exe", NULL, NULL,
+                    (char *[]){"helper", (char *)helper, letters, NULL}, environ) == 0)
         waitpid(child, &status, 0);
     return status >= 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

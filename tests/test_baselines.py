@@ -22,7 +22,7 @@ def with_baseline(tmp_path, content, case=ONE, **how):
     [
         "api/MPI_Allgather/* wrong-data planted\n",
         f"{ONE} failure planted",
-        "\ufeff# known\r\n\r\nformat 1\r\n  api/MPI_Allgather/*\t\tcrash, Wrong-Data  # planted  \r\n",
+        "\ufeff# known\r\n\r\nformat 1\r\n  api/*\t\tcrash, Wrong-Data  # planted  \r\n",
         "# known\rapi/*\u00a0wrong-data\u00a0planted\r",
     ],
 )

@@ -101,7 +101,9 @@ def test_an_unwritable_folder(tmp_path):
 def test_a_disk_that_fills_up_stops_the_run_and_loses_nothing(tmp_path):
     """A limit on the runner's file size stands in for the disk."""
     cases = ["api/MPI_Reduce_local*/system/*"]
-    unlimited = f"sh -c 'ulimit -S -f unlimited; {ROOT}/.deps/mpich-5/bin/mpiexec -n {{np}} {{exe}}'"
+    unlimited = (
+        f"sh -c 'ulimit -S -f unlimited; {ROOT}/.deps/mpich-5/bin/mpiexec -n {{np}} {{exe}}'"
+    )
     arguments = ["run", "-o", tmp_path, "--gpu", "none", "--launcher", unlimited, *cases]
     limited = ["sh", "-c", 'ulimit -S -f 256; exec "$@"', "sh", *command(*arguments)]
     process = subprocess.run(limited, capture_output=True, text=True)
@@ -126,7 +128,10 @@ def test_the_summarys_command_reruns_the_case(tmp_path):
     rerun = re.search(r"rerun: (.*)", finished.output)[1]
     wrapper = shlex.join(str(word) for word in command(fault="device-touch")[:-1])
     again = subprocess.run(
-        f"{wrapper} TMPDIR={tmp_path} sh -c {shlex.quote(rerun)}", shell=True, capture_output=True, text=True
+        f"{wrapper} TMPDIR={tmp_path} sh -c {shlex.quote(rerun)}",
+        shell=True,
+        capture_output=True,
+        text=True,
     )
     assert "1 of 1 cases" in again.stdout
     assert f"host-access {ON_DEVICE}" in again.stdout
@@ -149,7 +154,9 @@ def test_debug_shows_the_untrapped_fault(tmp_path):
 
 
 def test_results_hold_no_secret(tmp_path):
-    finished = run(tmp_path, ONE, UCX_AUTH_TOKEN="hunter2", UNRELATED="hunter2", UCX_LOG_LEVEL="warn")
+    finished = run(
+        tmp_path, ONE, UCX_AUTH_TOKEN="hunter2", UNRELATED="hunter2", UCX_LOG_LEVEL="warn"
+    )
     assert finished.manifest["environment"]["UCX_LOG_LEVEL"] == "warn"
     assert "hunter2" not in (tmp_path / "run.json").read_text()
     assert str(ROOT) not in finished.manifest["launcher"]

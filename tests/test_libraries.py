@@ -21,7 +21,15 @@ def openmpi():
 def test_gpu_aware_libraries_take_their_cuda_paths(tmp_path, library):
     cases = [f"api/MPI_{name}/cuda:*" for name in ("Send", "Bcast", "Neighbor_alltoall")]
     between_devices = "api/MPI_Sendrecv/cuda:device/int,n=262147,np=2"
-    finished = run(tmp_path, *cases, between_devices, "--profile", "quick", library=library, gpu="emulated-cuda")
+    finished = run(
+        tmp_path,
+        *cases,
+        between_devices,
+        "--profile",
+        "quick",
+        library=library,
+        gpu="emulated-cuda",
+    )
     assert set(finished.outcomes.values()) == {"pass"}
     assert finished.records[between_devices]["ipc_copies"] > 0
     assert finished.manifest["unmodelled"] == []
@@ -31,21 +39,29 @@ def test_gpu_aware_libraries_take_their_cuda_paths(tmp_path, library):
 
 @pytest.mark.parametrize("library", ["openmpi-5-ob1", "openmpi-4"])
 def test_with_cuda_switched_off_the_summary_names_the_switch(tmp_path, library):
-    finished = run(tmp_path, *SENDS, library=library, gpu="emulated-cuda", OMPI_MCA_opal_cuda_support="0")
+    finished = run(
+        tmp_path, *SENDS, library=library, gpu="emulated-cuda", OMPI_MCA_opal_cuda_support="0"
+    )
     assert finished.outcomes["api/MPI_Send/cuda:device/int,n=1,np=2"] == "host-access"
     assert "Set OMPI_MCA_opal_cuda_support=1" in finished.output
 
 
 def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_path):
-    finished = run(tmp_path, "api/MPI_Send/cuda:device/*np=2*", library="mvapich-4", gpu="emulated-cuda")
+    finished = run(
+        tmp_path, "api/MPI_Send/cuda:device/*np=2*", library="mvapich-4", gpu="emulated-cuda"
+    )
     assert {"pass", "inconclusive"} <= set(finished.outcomes.values())
     assert all(record["required"] for record in finished.records.values())
-    assert columns_of([load_run(tmp_path)])[0].cell("MPI_Send", "cuda:device").status == "unconfirmed"
+    assert (
+        columns_of([load_run(tmp_path)])[0].cell("MPI_Send", "cuda:device").status == "unconfirmed"
+    )
 
 
 def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
     message = openmpi["api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"]["message"]
-    assert re.fullmatch(r"rank \d: the CPU \w+ \w+buf\+0 in ompi_op_\w+ \(libmpi\.so\.40\)", message)
+    assert re.fullmatch(
+        r"rank \d: the CPU \w+ \w+buf\+0 in ompi_op_\w+ \(libmpi\.so\.40\)", message
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,8 +94,18 @@ def test_mpich_has_a_passing_host_case_and_a_device_verdict_for_every_entry_poin
 
 
 def test_ctest_runs_procedures_in_parallel_and_reports_skips():
-    arguments = ["--test-dir", BUILD / "openmpi-5", "-j8", "-L", "api", "-R", "MPI_(Bcast|Scatter)(_c)?$"]
+    arguments = [
+        "--test-dir",
+        BUILD / "openmpi-5",
+        "-j8",
+        "-L",
+        "api",
+        "-R",
+        "MPI_(Bcast|Scatter)(_c)?$",
+    ]
     for _ in range(2):
-        output = subprocess.check_output([ROOT / "ci/with", "openmpi-5-ob1", "ctest", *arguments], text=True)
+        output = subprocess.check_output(
+            [ROOT / "ci/with", "openmpi-5-ob1", "ctest", *arguments], text=True
+        )
         assert len(re.findall(r"Test +#\d+: api/\w+ \.+ +Passed", output)) == 2
         assert len(re.findall(r"Test +#\d+: api/\w+_c \.+\*+Skipped", output)) == 2

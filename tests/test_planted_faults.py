@@ -28,7 +28,9 @@ def unbroken(tmp_path_factory):
         ("hang", "hang", "no result after 1.5 s"),
     ],
 )
-def test_each_fault_has_its_outcome_and_no_other_case_changes(tmp_path, unbroken, fault, outcome, message):
+def test_each_fault_has_its_outcome_and_no_other_case_changes(
+    tmp_path, unbroken, fault, outcome, message
+):
     finished = run(tmp_path, "*/system/*", *QUICK, fault=fault)
     assert unbroken.status == 0
     assert finished.status == 1
@@ -45,7 +47,9 @@ def test_what_the_library_printed_is_kept(tmp_path):
 
 
 def test_the_librarys_output_cannot_pass_for_a_result(tmp_path):
-    assert set(run(tmp_path, "api/MPI_Allgather/system/*np=2*", fault="noise").outcomes.values()) == {"pass"}
+    assert set(
+        run(tmp_path, "api/MPI_Allgather/system/*np=2*", fault="noise").outcomes.values()
+    ) == {"pass"}
 
 
 def test_a_hang_that_does_not_recur_is_not_believed(tmp_path):
@@ -72,7 +76,9 @@ def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes
 def test_a_failed_prerequisite_blocks_a_case(tmp_path):
     finished = run(tmp_path, "api/MPI_Put/system/*", *QUICK, fault="no-windows")
     assert finished.status == 1
-    assert {(r["skip_reason"], r["blocked_by"]) for r in finished.records.values()} == {("blocked", "MPI_Win_create")}
+    assert {(r["skip_reason"], r["blocked_by"]) for r in finished.records.values()} == {
+        ("blocked", "MPI_Win_create")
+    }
 
 
 @pytest.fixture
@@ -80,7 +86,13 @@ def gpu_aware(tmp_path):
     """MPICH, with an MPI_Allgather that stages device buffers through the host."""
 
     def run_with(fault, *options):
-        finished = run(tmp_path / str(len(list(tmp_path.iterdir()))), DEVICE, *options, gpu="emulated-cuda", fault=fault)
+        finished = run(
+            tmp_path / str(len(list(tmp_path.iterdir()))),
+            DEVICE,
+            *options,
+            gpu="emulated-cuda",
+            fault=fault,
+        )
         return finished, finished.records[DEVICE]
 
     return run_with

@@ -29,17 +29,28 @@ def write_run(folder, cases, planned=None, **changes):
     manifest = json.loads((STORED / "run.json").read_text())
     cell = {"procedure": "MPI_Send", "memory": "cuda:device", "clause": None}
     manifest["cells"] = [cell | {"cases": planned or len(cases)}]
-    common = cell | {"required": False, "profile": "quick", "seconds": 0, "conditions": [], "message": ""}
+    common = cell | {
+        "required": False,
+        "profile": "quick",
+        "seconds": 0,
+        "conditions": [],
+        "message": "",
+    }
     folder.mkdir(exist_ok=True)
     (folder / "run.json").write_text(json.dumps(manifest | changes))
     (folder / "results.jsonl").write_text(
-        "".join(json.dumps(common | {"id": f"api/MPI_Send/cuda:device/{n}"} | one) + "\n" for n, one in enumerate(cases))
+        "".join(
+            json.dumps(common | {"id": f"api/MPI_Send/cuda:device/{n}"} | one) + "\n"
+            for n, one in enumerate(cases)
+        )
     )
     return folder
 
 
 def cell_of(folder, cases, planned=None):
-    return columns_of([load_run(write_run(folder, cases, planned))])[0].cell("MPI_Send", "cuda:device")
+    return columns_of([load_run(write_run(folder, cases, planned))])[0].cell(
+        "MPI_Send", "cuda:device"
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,8 +88,14 @@ def test_a_reading_lowers_no_cell(tmp_path):
     ("fails", "note"),
     [
         (lambda v: v["in_place"] == "yes", "fails with MPI_IN_PLACE"),
-        (lambda v: v["bytes"] > 100 and v["ranks"] == 3, "fails with 3 ranks and at least 500 bytes"),
-        (lambda v: v["on"] != "send", "fails with anything but only the send buffer in this memory"),
+        (
+            lambda v: v["bytes"] > 100 and v["ranks"] == 3,
+            "fails with 3 ranks and at least 500 bytes",
+        ),
+        (
+            lambda v: v["on"] != "send",
+            "fails with anything but only the send buffer in this memory",
+        ),
         (lambda v: v["op"] in ("max", "min"), "fails with op max or min"),
         (lambda v: v["ranks"] == 2 or v["op"] == "sum", "fails with 2 ranks; with op sum"),
     ],
@@ -106,7 +123,9 @@ def test_no_rule_matches_a_forbidden_case_and_every_separable_case_is_matched():
         for rule in find_rules(terms, wanted, forbidden):
             assert not rule.cases & forbidden
             matched |= rule.cases
-        assert not any(term.cases & wanted & ~matched for term in terms if not term.cases & forbidden)
+        assert not any(
+            term.cases & wanted & ~matched for term in terms if not term.cases & forbidden
+        )
 
 
 class Page(HTMLParser):
@@ -125,14 +144,18 @@ class Page(HTMLParser):
 def rendered(form, capsys, *folders):
     assert main([form, *map(str, folders)]) == 0
     source = capsys.readouterr().out
-    return Page(MarkdownIt("commonmark").enable("table").render(source) if form == "markdown" else source)
+    return Page(
+        MarkdownIt("commonmark").enable("table").render(source) if form == "markdown" else source
+    )
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
 def test_text_from_a_library_stays_text(tmp_path, capsys, form):
     def page_with(text):
         cases = [case(op="sum"), case("error", fields={"message": text}, op=text)]
-        return rendered(form, capsys, write_run(tmp_path, cases, library=text, environment={"UCX_X": text}))
+        return rendered(
+            form, capsys, write_run(tmp_path, cases, library=text, environment={"UCX_X": text})
+        )
 
     page = page_with(HOSTILE)
     assert page.tags == page_with("plain").tags
@@ -144,7 +167,13 @@ def test_evidence_is_marked_and_never_merged(tmp_path, capsys, form):
     emulated = write_run(tmp_path / "a", [case()], evidence="emulated", complete=False)
     hardware = write_run(tmp_path / "b", [case("crash")], evidence="hardware")
     text = rendered(form, capsys, emulated, hardware).text
-    for expected in ("cuda:device (emulated)", "cuda:device (hardware)", "5.0.11 (a)", "5.0.11 (b)", "unfinished"):
+    for expected in (
+        "cuda:device (emulated)",
+        "cuda:device (hardware)",
+        "5.0.11 (a)",
+        "5.0.11 (b)",
+        "unfinished",
+    ):
         assert expected in text
 
 

@@ -49,7 +49,8 @@ static const void *integers(struct call *c, const char *name, const MPI_Count *v
 
 const void *counts(struct call *c, const char *name, const struct blocks *blocks)
 {
-    return integers(c, name, blocks->count, 1, c->procedure->traits & LARGE_COUNT ? AS_COUNT : AS_INT);
+    return integers(c, name, blocks->count, 1,
+                    c->procedure->traits & LARGE_COUNT ? AS_COUNT : AS_INT);
 }
 
 const void *displs(struct call *c, const char *name, const struct blocks *blocks)

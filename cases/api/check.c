@@ -8,7 +8,8 @@
 
 static size_t element_offset(const struct held_operand *held, MPI_Count item, int part)
 {
-    return (size_t)(item * held->layout->extent + held->layout->offsets[part]) * held->element->size;
+    return (size_t)(item * held->layout->extent + held->layout->offsets[part]) *
+           held->element->size;
 }
 
 static void make_big_endian(char *bytes, size_t count, size_t size)
@@ -43,8 +44,9 @@ static void write_segment(const struct call *c, const struct held_operand *held,
         struct contribution data = {c->key, c->row->at[DIM_OPERATION], segment->data.contributors,
                                     (uint64_t)((segment->data.position + done) * width)};
         int32_t chunk[CHUNK_BYTES / sizeof(int32_t)];
-        char *to = width > 1 ? (char *)chunk
-                             : held->operand.buffer.image + element_offset(held, segment->at + done, 0);
+        char *to = width > 1
+                       ? (char *)chunk
+                       : held->operand.buffer.image + element_offset(held, segment->at + done, 0);
         elements_compute(held->element, data, (size_t)(items * width), to);
         if (segment->data.big_endian)
             make_big_endian(to, (size_t)(items * width), held->element->size);
@@ -81,12 +83,14 @@ static void accept_freedom(const struct call *c, const struct held_operand *held
         memcpy(image + start, actual + start, (size_t)segment->count * element->size);
         return;
     }
-    if (segment->meaning == HOLDS || (segment->meaning == EXPECTS && !element_is_loose(element, operation)))
+    if (segment->meaning == HOLDS ||
+        (segment->meaning == EXPECTS && !element_is_loose(element, operation)))
         return;
     for (MPI_Count item = segment->at; item < segment->at + segment->count; item++) {
         for (int part = 0; part < held->layout->width; part++) {
             size_t at = element_offset(held, item, part);
-            if (segment->meaning == MAY_CHANGE || elements_equal(element, operation, image + at, actual + at))
+            if (segment->meaning == MAY_CHANGE ||
+                elements_equal(element, operation, image + at, actual + at))
                 memcpy(image + at, actual + at, element->size);
         }
     }
@@ -112,13 +116,16 @@ static void report_difference(const struct held_operand *held, const char *actua
 {
     const struct buffer *buffer = &held->operand.buffer;
     if (offset < 0 || (size_t)offset >= buffer->size) {
-        trial_fail(OUTCOME_WRONG_DATA, "the call wrote %s %s: guard byte %+td of a buffer of %zu bytes",
-                   offset < 0 ? "before the start of" : "past the end of", held->name, offset, buffer->size);
+        trial_fail(OUTCOME_WRONG_DATA,
+                   "the call wrote %s %s: guard byte %+td of a buffer of %zu bytes",
+                   offset < 0 ? "before the start of" : "past the end of", held->name, offset,
+                   buffer->size);
         return;
     }
     size_t start = (size_t)offset / held->element->size * held->element->size;
     if (!is_expected_element(held, start)) {
-        trial_fail(OUTCOME_WRONG_DATA, "the call changed %s%+td, which it must leave alone", held->name, offset);
+        trial_fail(OUTCOME_WRONG_DATA, "the call changed %s%+td, which it must leave alone",
+                   held->name, offset);
         return;
     }
     char found[64];
@@ -134,7 +141,8 @@ static bool was_held(const struct held_operand *held, const struct segment *expe
 {
     for (size_t i = 0; i < held->segment_count; i++) {
         const struct segment *segment = &held->segments[i];
-        if (segment->meaning == HOLDS && segment->data.contributors == expected->data.contributors &&
+        if (segment->meaning == HOLDS &&
+            segment->data.contributors == expected->data.contributors &&
             segment->data.position - segment->at == expected->data.position - expected->at)
             return true;
     }

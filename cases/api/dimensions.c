@@ -6,9 +6,11 @@
 
 #include "rma/window.h"
 
+/* clang-format off */
 /* Predefined operations take no derived datatype, except in the one-sided calls. */
 #define DERIVED(name, send_layout, recv_layout, at_bottom)                                         \
-    {name, at_bottom, .unless = REDUCES | ONE_ELEMENT | EXPOSES, .send = &(send_layout), .recv = &(recv_layout)}
+    {name, at_bottom, .unless = REDUCES | ONE_ELEMENT | EXPOSES,                                   \
+     .send = &(send_layout), .recv = &(recv_layout)}
 
 const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
     /* Primes; as ints, just past 512 B, 4 KiB, 32 KiB, 64 KiB, 1 MiB and 24 MiB. */
@@ -48,7 +50,8 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"result", RESULT, TRIPLES, .needs = NOT_SYSTEM | FETCHES},
         {"compare", COMPARE, TRIPLES, .needs = NOT_SYSTEM | COMPARES},
         {"window", TARGET, TRIPLES, .needs = NOT_SYSTEM | WINDOW},
-        {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM, .unless = LOCAL | PARTNER | WINDOW},
+        {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM,
+         .unless = LOCAL | PARTNER | WINDOW},
     }},
     [DIM_LAYOUT] = {"layout", "layout", {
         {"plain", false, .send = &plain_layout, .recv = &plain_layout},
@@ -133,6 +136,7 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"gpu-after-mpi", STRESS_GPU_AFTER_MPI, ONCE, .needs = GPU_MEMORY},
     }},
 };
+/* clang-format on */
 
 static bool is(const struct row *row, enum dimension dimension, long long number)
 {

@@ -7,12 +7,30 @@
 #include "harness/common/text.h"
 
 enum dimension {
-    DIM_COUNT, DIM_RANKS, DIM_ROOT, DIM_IN_PLACE, DIM_PLACEMENT, DIM_LAYOUT, DIM_POINTER, DIM_COMM,
-    DIM_BLOCKS, DIM_TOPOLOGY, DIM_PEER, DIM_ARRIVAL, DIM_ROOM, DIM_IGNORED, DIM_FLAVOR, DIM_EPOCH,
-    DIM_EXPOSED, DIM_HINTS, DIM_STRESS,
+    DIM_COUNT,
+    DIM_RANKS,
+    DIM_ROOT,
+    DIM_IN_PLACE,
+    DIM_PLACEMENT,
+    DIM_LAYOUT,
+    DIM_POINTER,
+    DIM_COMM,
+    DIM_BLOCKS,
+    DIM_TOPOLOGY,
+    DIM_PEER,
+    DIM_ARRIVAL,
+    DIM_ROOM,
+    DIM_IGNORED,
+    DIM_FLAVOR,
+    DIM_EPOCH,
+    DIM_EXPOSED,
+    DIM_HINTS,
+    DIM_STRESS,
     TABLED_DIMENSIONS,
     /* These index the tables of other modules. */
-    DIM_ELEMENT = TABLED_DIMENSIONS, DIM_OPERATION, DIM_ALLOCATOR,
+    DIM_ELEMENT = TABLED_DIMENSIONS,
+    DIM_OPERATION,
+    DIM_ALLOCATOR,
     DIM_QUESTION, /* 0, USER_OP_QUESTION, or 1 plus the index of the array that is on the device */
 };
 
@@ -57,8 +75,8 @@ struct value {
 };
 
 struct dimension_info {
-    const char *name;  /* in results */
-    const char *label; /* in ids */
+    const char *name;        /* in results */
+    const char *label;       /* in ids */
     struct value values[12]; /* the first that applies to a procedure is its default */
 };
 

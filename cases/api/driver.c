@@ -129,7 +129,8 @@ static void *run_rounds(void *call)
     for (int round = 0; round < rounds && !(seen & SOME_RANK_FAILED); round++) {
         /* Sizes recur, grow and shrink, so that new buffers meet old addresses in many ways. */
         static const int divisors[] = {1, 1, 128, 2, 16384, 1, 16, 3};
-        c.count = (full_count + divisors[round % LENGTH(divisors)] - 1) / divisors[round % LENGTH(divisors)];
+        c.count = (full_count + divisors[round % LENGTH(divisors)] - 1) /
+                  divisors[round % LENGTH(divisors)];
         c.key = pattern_key(c.trial->seed, (uint64_t)round);
         seen |= run_round(c);
     }
@@ -173,13 +174,19 @@ static struct call call_of(const struct trial *trial)
     const struct row *row = (const struct row *)trial->test->values;
     enum operation operation = row->at[DIM_OPERATION];
     struct call c = {
-        .comm = trial->comm, .rank = trial->rank, .size = trial->ranks, .peers = trial->ranks,
+        .comm = trial->comm,
+        .rank = trial->rank,
+        .size = trial->ranks,
+        .peers = trial->ranks,
         .count = row_items(row),
         .op = operation == OP_NONE ? MPI_OP_NULL : operations[operation].op,
         .meets_root = true,
         .to = (trial->rank + 1) % trial->ranks,
         .from = (trial->rank + trial->ranks - 1) % trial->ranks,
-        .trial = trial, .procedure = procedure, .row = row, .form = procedure->form,
+        .trial = trial,
+        .procedure = procedure,
+        .row = row,
+        .form = procedure->form,
         .element = &elements[row->at[DIM_ELEMENT]],
     };
     c.root = setting(&c, DIM_ROOT) ? trial->ranks - 1 : 0;

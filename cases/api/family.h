@@ -9,16 +9,16 @@ struct call;
 enum trait {
     ROOTED = 1 << 0,
     IN_PLACE = 1 << 1,
-    INTER = 1 << 2,         /* takes an intercommunicator */
-    EQUAL_GROUPS = 1 << 3,  /* but its body needs two groups of one size */
-    TWO_BUFFERS = 1 << 4,   /* a send and a receive buffer */
+    INTER = 1 << 2,           /* takes an intercommunicator */
+    EQUAL_GROUPS = 1 << 3,    /* but its body needs two groups of one size */
+    TWO_BUFFERS = 1 << 4,     /* a send and a receive buffer */
     IGNORES_BUFFERS = 1 << 5, /* on some ranks */
-    COUNTS = 1 << 6,        /* an array of counts */
-    DISPLACEMENTS = 1 << 7, /* and one of displacements */
+    COUNTS = 1 << 6,          /* an array of counts */
+    DISPLACEMENTS = 1 << 7,   /* and one of displacements */
     NEIGHBORS = 1 << 8,
     REDUCES = 1 << 9,
-    ONE_PEER = 1 << 10, /* talks to one rank, which may be MPI_PROC_NULL */
-    PARTNER = 1 << 11,  /* needs another procedure, with a buffer of its own, at the other end */
+    ONE_PEER = 1 << 10,    /* talks to one rank, which may be MPI_PROC_NULL */
+    PARTNER = 1 << 11,     /* needs another procedure, with a buffer of its own, at the other end */
     ANY_ARRIVAL = 1 << 12, /* the message may come before its receive is posted */
     RECEIVES = 1 << 13,
     LOCAL = 1 << 14,   /* involves no other rank */
@@ -58,11 +58,15 @@ struct family {
     const char *arrays[6]; /* the names of its count, displacement and datatype arrays */
 };
 
-void register_families(const struct family *families, size_t count);
+void register_family(const struct family *family);
 
-#define FAMILIES(...)                                                                              \
-    __attribute__((constructor)) static void register_file(void)                                   \
+/* Declares a family, with the members of the struct as its arguments. */
+#define FAMILY(...) FAMILY_NUMBERED(__COUNTER__, __VA_ARGS__)
+#define FAMILY_NUMBERED(number, ...) FAMILY_NAMED(number, __VA_ARGS__)
+#define FAMILY_NAMED(number, ...)                                                                  \
+    static const struct family family_##number;                                                    \
+    __attribute__((constructor)) static void register_##number(void)                               \
     {                                                                                              \
-        static const struct family families[] = {__VA_ARGS__};                                     \
-        register_families(families, sizeof families / sizeof *families);                           \
-    }
+        register_family(&family_##number);                                                         \
+    }                                                                                              \
+    static const struct family family_##number = {__VA_ARGS__}

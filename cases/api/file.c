@@ -41,7 +41,8 @@ static void create(struct call *c, struct file *file)
     fill_operands(c);
     const struct buffer *bytes = &file->content->buffer;
     FILE *stream = fopen(file->path, "we");
-    need_io(stream && fwrite(bytes->data, 1, bytes->size, stream) == bytes->size && fclose(stream) == 0,
+    need_io(stream && fwrite(bytes->data, 1, bytes->size, stream) == bytes->size &&
+                fclose(stream) == 0,
             "write");
 }
 
@@ -88,12 +89,14 @@ const struct fixture file_to_write = {prepare, complete, release};
 struct access file_access(struct call *c)
 {
     const struct file *file = c->fixture;
-    struct operand *buf = is_read(c) ? output(c, RECV, "buf", c->count) : contribution(c, SEND, "buf", c->count);
+    struct operand *buf =
+        is_read(c) ? output(c, RECV, "buf", c->count) : contribution(c, SEND, "buf", c->count);
     if (is_read(c))
         expects(buf, 0, c->count, mine(c, 0));
     expects_count(c, buf, c->count);
     size_t item_size = (size_t)value_of(c->row, DIM_LAYOUT)->send->width * c->element->size;
-    return (struct access){file->handle, part_of(c, c->index, c->rank) * (MPI_Offset)item_size, buf};
+    return (struct access){file->handle, part_of(c, c->index, c->rank) * (MPI_Offset)item_size,
+                           buf};
 }
 
 struct access file_access_at_pointer(struct call *c)

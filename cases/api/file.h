@@ -29,6 +29,8 @@ void pass_turn(const struct call *c);
  */
 #define BEGIN_SPLIT(c, name, ...)                                                                  \
     (split_starts(c, #name),                                                                       \
-     split_started(c, #name, (c)->procedure->traits & LARGE_COUNT ? name##_c(__VA_ARGS__) : name(__VA_ARGS__)))
+     split_started(c, #name,                                                                       \
+                   (c)->procedure->traits & LARGE_COUNT ? name##_c(__VA_ARGS__)                    \
+                                                        : name(__VA_ARGS__)))
 void split_starts(struct call *c, const char *name);
 bool split_started(const struct call *c, const char *name, int code);

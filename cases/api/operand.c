@@ -17,8 +17,9 @@ void need_memory(const char *failure)
 const struct allocator *tested_allocator(const struct call *c)
 {
     const struct allocator *allocator = &allocators[c->row->at[DIM_ALLOCATOR]];
-    return strcmp(allocator->kind, c->trial->memory) == 0 ? allocator
-                                                          : allocator_for(c->trial->memory, "default");
+    return strcmp(allocator->kind, c->trial->memory) == 0
+               ? allocator
+               : allocator_for(c->trial->memory, "default");
 }
 
 static bool is_under_test(const struct call *c, enum role role)
@@ -43,7 +44,8 @@ static void *next_slice(struct call *c, size_t size)
 {
     struct holdings *holdings = c->holdings;
     if (!holdings->slab.allocator) {
-        size_t largest = (size_t)block_for(c, c->trial->ranks) * MAX_LAYOUT_EXTENT * c->element->size;
+        size_t largest =
+            (size_t)block_for(c, c->trial->ranks) * MAX_LAYOUT_EXTENT * c->element->size;
         need_memory(buffer_create(&holdings->slab, tested_allocator(c),
                                   SLICES_PER_SLAB * (largest + INTERIOR_LEAD), 0, NULL));
     }
@@ -72,7 +74,9 @@ static struct operand *declare(struct call *c, enum role role, const char *name,
     holdings->operands = grown(holdings->operands, holdings->count, sizeof(void *));
     holdings->operands[holdings->count++] = held;
     holdings->next++;
-    *held = (struct held_operand){.name = name, .element = shape.element, .layout = shape.layout,
+    *held = (struct held_operand){.name = name,
+                                  .element = shape.element,
+                                  .layout = shape.layout,
                                   .under_test = is_under_test(c, role)};
 
     struct operand *operand = &held->operand;
@@ -116,13 +120,15 @@ struct operand *contribution(struct call *c, enum role role, const char *name, M
 struct operand *packed(struct call *c, enum role role, const char *name, MPI_Count count)
 {
     bool derived = value_of(c->row, DIM_LAYOUT)->send->width > 1;
-    return declare(c, role, name, count,
-                   (struct shape){c->element, derived ? &contiguous_layout : &plain_layout, false, NULL});
+    return declare(
+        c, role, name, count,
+        (struct shape){c->element, derived ? &contiguous_layout : &plain_layout, false, NULL});
 }
 
 struct operand *raw_bytes(struct call *c, enum role role, const char *name, MPI_Count size)
 {
-    return declare(c, role, name, size, (struct shape){&elements[ELEMENT_UINT8], &plain_layout, false, NULL});
+    return declare(c, role, name, size,
+                   (struct shape){&elements[ELEMENT_UINT8], &plain_layout, false, NULL});
 }
 
 struct operand *scratch(struct call *c, enum role role, const char *name, MPI_Count size)
@@ -147,8 +153,8 @@ size_t window_footprint(const struct call *c, MPI_Count count)
 struct operand *ignored(struct call *c, enum role role, const char *name)
 {
     bool real = setting(c, DIM_IGNORED);
-    struct operand *operand = (role == SEND ? input : output)(c, real ? role : HOST_ONLY, name,
-                                                               real ? c->count : 0);
+    struct operand *operand =
+        (role == SEND ? input : output)(c, real ? role : HOST_ONLY, name, real ? c->count : 0);
     if (!real)
         operand->address = NULL;
     return operand;
@@ -189,7 +195,8 @@ void may_change(struct operand *operand, MPI_Count at, MPI_Count count)
 
 void copy_operand(struct operand *to, const struct operand *source, size_t size)
 {
-    const struct buffer *foreign = to->buffer.allocator->source == FROM_GPU ? &to->buffer : &source->buffer;
+    const struct buffer *foreign =
+        to->buffer.allocator->source == FROM_GPU ? &to->buffer : &source->buffer;
     need_memory(allocator_copy(foreign->allocator, to->buffer.data, source->buffer.data, size));
     ((struct held_operand *)to)->was_copied_to = true;
     /* The copy is the suite's doing, so it is what the buffer must go on holding. */

@@ -28,7 +28,8 @@ static void copy(void *to, const void *source, size_t size, bool with_gpu)
 }
 
 /* MPI_SUM for ints, wherever they are. */
-static void sum_anywhere(void *in, void *inout, int *count, MPI_Datatype *type) /* NOLINT(readability-non-const-parameter) */
+static void sum_anywhere(void *in, void *inout, int *count,
+                         MPI_Datatype *type) /* NOLINT(readability-non-const-parameter) */
 {
     (void)type;
     size_t size = (size_t)*count * sizeof(int);
@@ -68,7 +69,8 @@ void question_conclude(struct call *c)
 {
     int question = c->row->at[DIM_QUESTION];
     if (question == USER_OP_QUESTION) {
-        static const char *const readings[] = {"not-called", "device-pointers", "host-copies", "both"};
+        static const char *const readings[] = {"not-called", "device-pointers", "host-copies",
+                                               "both"};
         trial_observe(readings[ranks_or(pointers_seen)], "the result was right");
         CHECK(MPI_Op_free, &c->op);
     } else if (question) {

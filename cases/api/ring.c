@@ -20,7 +20,8 @@ MPI_Count incoming_count(const struct call *c)
 
 struct operand *incoming(struct call *c, enum role role, const char *name)
 {
-    struct operand *buffer = output(c, role, name, count_sent_by(c, c->from) + setting(c, DIM_ROOM));
+    struct operand *buffer =
+        output(c, role, name, count_sent_by(c, c->from) + setting(c, DIM_ROOM));
     if (c->from != MPI_PROC_NULL)
         expects(buffer, 0, incoming_count(c), from(c, c->from, 0));
     return buffer;

@@ -19,19 +19,18 @@ static void add_procedure(const struct family *family, enum form form, bool larg
         .name = formatted("%s%s", family->names[form], large_count ? "_c" : ""),
         .family = family,
         .form = form,
-        .traits = family->traits | (large_count ? LARGE_COUNT : 0) | (form != BLOCKING ? OVERLAPS : 0),
+        .traits =
+            family->traits | (large_count ? LARGE_COUNT : 0) | (form != BLOCKING ? OVERLAPS : 0),
     };
 }
 
-void register_families(const struct family *families, size_t count)
+void register_family(const struct family *family)
 {
-    for (const struct family *family = families; family < families + count; family++) {
-        for (int form = 0; form < FORM_COUNT; form++) {
-            if (family->names[form])
-                add_procedure(family, form, false);
-            if (family->names[form] && !(family->traits & NO_LARGE_COUNT))
-                add_procedure(family, form, true);
-        }
+    for (int form = 0; form < FORM_COUNT; form++) {
+        if (family->names[form])
+            add_procedure(family, form, false);
+        if (family->names[form] && !(family->traits & NO_LARGE_COUNT))
+            add_procedure(family, form, true);
     }
 }
 
@@ -74,7 +73,8 @@ static void emit_row(struct test_case test, const struct row *row, case_sink *em
 }
 
 /* Where the standard does not say what may be in device memory. */
-static void emit_questions(struct test_case test, const struct allocator *allocator, case_sink *emit)
+static void emit_questions(struct test_case test, const struct allocator *allocator,
+                           case_sink *emit)
 {
     const struct procedure *procedure = test.subject;
     unsigned traits = traits_on(procedure, test.memory);
@@ -105,9 +105,12 @@ static bool is_absent(const char *name)
 static void emit_cell(const struct procedure *procedure, const struct allocator *allocator,
                       case_sink *emit)
 {
-    struct test_case test = {.procedure = procedure->name, .memory = allocator->kind,
-                             .absent = is_absent(procedure->name), .describe = describe,
-                             .run = run_call_case, .subject = procedure};
+    struct test_case test = {.procedure = procedure->name,
+                             .memory = allocator->kind,
+                             .absent = is_absent(procedure->name),
+                             .describe = describe,
+                             .run = run_call_case,
+                             .subject = procedure};
     const struct variants *variants = variants_for(traits_on(procedure, test.memory), allocator);
     for (size_t i = 0; i < variants->rows.count; i++) {
         while (i >= variants->profile_end[test.profile])

@@ -33,10 +33,14 @@ static void open_window(struct call *c, enum flavor flavor, bool is_prerequisite
         c->from = MPI_PROC_NULL;
     struct exposure *exposure = c->fixture = call_allocate(c, sizeof *exposure);
     exposure->window = (struct window){
-        .comm = c->comm, .flavor = flavor, .epoch = setting(c, DIM_EPOCH),
+        .comm = c->comm,
+        .flavor = flavor,
+        .epoch = setting(c, DIM_EPOCH),
         .hints = setting(c, DIM_HINTS),
         .large_count = !is_prerequisite && c->procedure->traits & LARGE_COUNT,
-        .target = c->to, .origin = c->from, .handle = MPI_WIN_NULL,
+        .target = c->to,
+        .origin = c->from,
+        .handle = MPI_WIN_NULL,
     };
     if (flavor == FLAVOR_SHARED && !ranks_share_memory()) {
         trial_skip("the ranks share no memory, which MPI_Win_allocate_shared needs");
@@ -109,7 +113,8 @@ struct target target_of(const struct call *c)
 struct operand *origin_data(struct call *c)
 {
     /* When the window is what is under test, the origin is only the other end. */
-    struct operand *origin = input(c, c->procedure->traits & EXPOSES ? HOST_ONLY : ORIGIN, "origin_addr", c->count);
+    struct operand *origin =
+        input(c, c->procedure->traits & EXPOSES ? HOST_ONLY : ORIGIN, "origin_addr", c->count);
     holds(origin, 0, c->count, streams(c, origin_of(c->rank), 0));
     return origin;
 }
@@ -126,7 +131,8 @@ static void expects_in_window(const struct call *c, unsigned own)
 {
     const struct exposure *exposure = c->fixture;
     if (c->from != MPI_PROC_NULL)
-        expects(exposure->memory, c->index * c->count, c->count, streams(c, own | origin_of(c->from), 0));
+        expects(exposure->memory, c->index * c->count, c->count,
+                streams(c, own | origin_of(c->from), 0));
 }
 
 void expects_replaced(const struct call *c)

@@ -1,4 +1,5 @@
-/* The fixtures of one-sided calls: a window and an open epoch, in which each rank accesses c->to. */
+/* The fixtures of one-sided calls: a window and an open epoch, in which each rank accesses c->to.
+ */
 #pragma once
 
 #include "call.h"

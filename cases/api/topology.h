@@ -4,8 +4,8 @@
 #include "call.h"
 
 struct neighbors {
-    int count; /* as many sources as destinations */
-    int sources[MAX_RANKS]; /* MPI_PROC_NULL at the ends of a line */
+    int count;                     /* as many sources as destinations */
+    int sources[MAX_RANKS];        /* MPI_PROC_NULL at the ends of a line */
     int slot_at_source[MAX_RANKS]; /* this rank's place among that source's destinations */
 };
 

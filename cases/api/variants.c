@@ -43,7 +43,8 @@ static void add_each(struct rows *rows, struct row base, enum dimension dimensio
 {
     const struct value *values = dimensions[dimension].values;
     for (unsigned char i = 0; values[i].name; i++) {
-        if (!value_applies(&values[i], traits) || values[i].coverage < from || values[i].coverage > to)
+        if (!value_applies(&values[i], traits) || values[i].coverage < from ||
+            values[i].coverage > to)
             continue;
         struct row row = base;
         row.at[dimension] = i;
@@ -83,7 +84,8 @@ static void add_pairs_and_triples(struct rows *rows, struct row defaults, unsign
 static bool takes(unsigned traits, enum operation operation, const struct element *element)
 {
     if (traits & COMPARES)
-        return operation == OP_NONE && element->group & (C_INTEGER | MULTI_LANGUAGE | LOGICAL | BYTE);
+        return operation == OP_NONE &&
+               element->group & (C_INTEGER | MULTI_LANGUAGE | LOGICAL | BYTE);
     if (!(traits & (REDUCES | ACCUMULATES)))
         return operation == OP_NONE && element == &elements[ELEMENT_UINT8];
     if (operation == OP_NONE || (operation == OP_REPLACE && !(traits & ACCUMULATES)) ||
@@ -138,8 +140,9 @@ static struct variants choose_variants(unsigned traits, const struct allocator *
     if (thorough)
         add_pairs_and_triples(rows, small, traits);
     struct row operands = row_with(small, DIM_COUNT, FOR_OPERATIONS, traits);
-    add_operations(rows, traits & THREE_TO_COMBINE ? row_with(operands, DIM_RANKS, "3", traits) : operands,
-                   traits, thorough);
+    add_operations(
+        rows, traits & THREE_TO_COMBINE ? row_with(operands, DIM_RANKS, "3", traits) : operands,
+        traits, thorough);
     add_other_allocators(rows, large, allocator->kind);
     for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
         add_each(rows, large, dimension, traits, thorough ? ONCE : PAIRS, ONCE);
@@ -158,7 +161,7 @@ const struct variants *variants_for(unsigned traits, const struct allocator *all
         unsigned traits;
         const struct allocator *allocator;
         struct variants variants;
-    } *first;
+    } * first;
     if (!(traits & HUGE))
         traits &= ~LARGE_COUNT; /* it makes no difference then, and each launch pays for this */
     for (const struct known *known = first; known; known = known->next)
@@ -228,6 +231,7 @@ void describe_row(const struct row *row, unsigned traits, struct text *id, struc
 
     char bytes[24];
     snprintf(bytes, sizeof bytes, "%zu",
-             (size_t)row_items(row) * (size_t)value_of(row, DIM_LAYOUT)->send->width * element->size);
+             (size_t)row_items(row) * (size_t)value_of(row, DIM_LAYOUT)->send->width *
+                 element->size);
     add_member(variant, "bytes", bytes, true);
 }

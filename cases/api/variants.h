@@ -6,7 +6,7 @@
 #include "kinds/allocator.h"
 
 struct variants {
-    struct rows rows;                 /* those of smaller profiles first */
+    struct rows rows; /* those of smaller profiles first */
     size_t profile_end[PROFILE_COUNT];
 };
 

@@ -1,7 +1,7 @@
 /* 2 ranks, CUDA. A device buffer that is described by MPI_BOTTOM and its address. */
+#include <cuda_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>
-#include <cuda_runtime_api.h>
 
 int main(void)
 {

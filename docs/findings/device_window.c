@@ -1,7 +1,7 @@
 /* 2 ranks, CUDA. A window over device memory; with an argument, on rank 0 only. */
+#include <cuda_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>
-#include <cuda_runtime_api.h>
 
 int main(int argc, char **argv)
 {
@@ -12,7 +12,8 @@ int main(int argc, char **argv)
     int rank;
     MPI_Win win;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Win_create(argc > 1 && rank > 0 ? &host : device, sizeof host, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+    MPI_Win_create(argc > 1 && rank > 0 ? &host : device, sizeof host, 1, MPI_INFO_NULL,
+                   MPI_COMM_WORLD, &win);
     puts("the window was made, as expected");
     MPI_Win_free(&win);
     MPI_Finalize();

@@ -2,7 +2,8 @@
 #include <mpi.h>
 #include <stdio.h>
 
-static void fetch_and_op(const void *origin, void *result, void *target, MPI_Datatype type, MPI_Op op)
+static void fetch_and_op(const void *origin, void *result, void *target, MPI_Datatype type,
+                         MPI_Op op)
 {
     int rank;
     MPI_Win win;

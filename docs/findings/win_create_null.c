@@ -9,7 +9,8 @@ int main(void)
     int data = 0;
     MPI_Win win;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Win_create(rank ? &data : NULL, rank ? sizeof data : 0, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+    MPI_Win_create(rank ? &data : NULL, rank ? sizeof data : 0, 1, MPI_INFO_NULL, MPI_COMM_WORLD,
+                   &win);
     puts("the window was made, as expected");
     MPI_Win_free(&win);
     MPI_Finalize();

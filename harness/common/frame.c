@@ -37,7 +37,10 @@ void frame_add(struct frame_writer *writer, const char *field)
         char letter = *field;
         if (letter == '\\' || letter == '\t' || letter == '\n' || letter == '@') {
             *out++ = '\\';
-            *out++ = (char)(letter == '\t' ? 't' : letter == '\n' ? 'n' : letter == '@' ? 'a' : '\\');
+            *out++ = (char)(letter == '\t'   ? 't'
+                            : letter == '\n' ? 'n'
+                            : letter == '@'  ? 'a'
+                                             : '\\');
         } else {
             /* A terminal between rank and runner may rewrite control characters. */
             *out++ = (char)((unsigned char)letter < ' ' ? ' ' : letter);
@@ -106,7 +109,10 @@ static void unescape(char *field)
         char letter = *field;
         if (letter == '\\' && field[1]) {
             field++;
-            letter = (char)(*field == 't' ? '\t' : *field == 'n' ? '\n' : *field == 'a' ? '@' : '\\');
+            letter = (char)(*field == 't'   ? '\t'
+                            : *field == 'n' ? '\n'
+                            : *field == 'a' ? '@'
+                                            : '\\');
         }
         *out++ = letter;
     }

@@ -120,7 +120,8 @@ bool baseline_expects(struct baseline *baseline, const char *id, enum outcome ou
     bool expected = passed;
     for (struct baseline_entry *entry = baseline->entries;
          baseline->count && entry < baseline->entries + baseline->count; entry++) {
-        if (strncmp(entry->glob, id, entry->literal_length) != 0 || fnmatch(entry->glob, id, 0) != 0)
+        if (strncmp(entry->glob, id, entry->literal_length) != 0 ||
+            fnmatch(entry->glob, id, 0) != 0)
             continue;
         entry->matched_a_pass |= passed;
         if (entry->outcomes & 1U << outcome)

@@ -14,8 +14,19 @@
 
 /* The fields of a "case" frame. */
 enum {
-    ID, PROCEDURE, CLAUSE, MEMORY, VARIANT, READING_IF_FAILED, GROUP, RANKS, PROFILE, ABSENT,
-    MOVES_DATA, TIME_FACTOR, FIELD_COUNT,
+    ID,
+    PROCEDURE,
+    CLAUSE,
+    MEMORY,
+    VARIANT,
+    READING_IF_FAILED,
+    GROUP,
+    RANKS,
+    PROFILE,
+    ABSENT,
+    MOVES_DATA,
+    TIME_FACTOR,
+    FIELD_COUNT,
 };
 
 static int compare_strings(const void *a, const void *b)
@@ -129,8 +140,8 @@ struct catalogue catalogue_load(const struct options *options)
     struct catalogue catalogue = {0};
     enum match *matches = must_allocate(options->glob_count * sizeof *matches);
     /* An MPI that is linked to the GPU's driver must load on a login node too. */
-    char *command[] = {installed_path("bin/mpikinds-rank"), "fall-back-on", "cuda", "--",
-                       "catalogue", NULL};
+    char *command[] = {
+        installed_path("bin/mpikinds-rank"), "fall-back-on", "cuda", "--", "catalogue", NULL};
     struct job job = job_start(command, (char *[]){NULL});
     double deadline = seconds_now() + SECONDS_TO_LIST;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {

@@ -52,7 +52,8 @@ int debug_case(struct run *run)
         if (!frame_is(&frame, "end", 3 + VERDICT_FIELDS) || !frame_verdict(&frame, 3, &verdict))
             continue;
         bool twin = frame_number(&frame, 1);
-        printf("%s: %s %s\n", twin ? "its host twin" : entry->id, outcome_names[verdict.outcome], verdict.message);
+        printf("%s: %s %s\n", twin ? "its host twin" : entry->id, outcome_names[verdict.outcome],
+               verdict.message);
         fflush(stdout);
         passed |= !twin && verdict.outcome <= OUTCOME_OBSERVED;
     }

@@ -163,13 +163,15 @@ void folder_append_record(const struct run *run, const struct text *line)
     write_all(run->records, line->chars, line->length, run->options.output, RECORDS);
 }
 
-char *folder_keep_log(const struct run *run, const struct case_entry *entry, const struct text *printed)
+char *folder_keep_log(const struct run *run, const struct case_entry *entry,
+                      const struct text *printed)
 {
     const char *folder = run->options.output;
     const struct cell *cell = entry->cell;
     /* Without a colon, which artifact stores and Windows refuse. */
     char *memory = replaced(cell->memory, ":", "-");
-    char *name = formatted("logs/%s.%s.log", *cell->procedure ? cell->procedure : cell->clause, memory);
+    char *name =
+        formatted("logs/%s.%s.log", *cell->procedure ? cell->procedure : cell->clause, memory);
     free(memory);
     if (size_of(folder, name) > MAX_LOG_BYTES)
         return name;

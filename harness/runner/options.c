@@ -74,10 +74,9 @@ static double parse_timeout(const char *value)
 
 static void add_required(struct options *options, char *kinds)
 {
-    static const char *const names[] = {"memory-kinds", "cuda",         "cuda:device",
-                                        "cuda:managed", "cuda:host",    "rocm",
-                                        "rocm:device",  "rocm:managed", "rocm:host",
-                                        "system",       "mpi",          "mpi:alloc_mem"};
+    static const char *const names[] = {"memory-kinds", "cuda",   "cuda:device", "cuda:managed",
+                                        "cuda:host",    "rocm",   "rocm:device", "rocm:managed",
+                                        "rocm:host",    "system", "mpi",         "mpi:alloc_mem"};
     static struct text list;
     for (const char *kind; (kind = strsep(&kinds, ","));) {
         choice("--require", kind, names, LENGTH(names));
@@ -88,8 +87,8 @@ static void add_required(struct options *options, char *kinds)
 
 static void apply(struct options *options, int letter, char *value)
 {
-    static const char *const gpus[] = {"auto", "cuda", "rocm", "emulated-cuda", "emulated-rocm",
-                                       "none"};
+    static const char *const gpus[] = {"auto",          "cuda",          "rocm",
+                                       "emulated-cuda", "emulated-rocm", "none"};
     switch (letter) {
     case 'o': options->output = value; break;
     case 'g': options->gpu = gpus[choice("--gpu", value, gpus, LENGTH(gpus))]; break;
@@ -117,8 +116,12 @@ static const char *name_of(int letter)
 
 struct options parse_options(int argc, char **argv)
 {
-    struct options options = {.program = argv[0], .gpu = "auto", .required = "",
-                              .debugged_rank = "0", .profile = PROFILE_DEFAULT, .timeout = DEFAULT_TIMEOUT};
+    struct options options = {.program = argv[0],
+                              .gpu = "auto",
+                              .required = "",
+                              .debugged_rank = "0",
+                              .profile = PROFILE_DEFAULT,
+                              .timeout = DEFAULT_TIMEOUT};
     char given[LENGTH(long_options)] = "";
     for (int letter; (letter = getopt_long(argc, argv, ":o:h", long_options, NULL)) != -1;) {
         if (letter == '?')

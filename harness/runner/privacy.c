@@ -46,9 +46,9 @@ bool is_private_name(const char *name, size_t length)
     char *copy = formatted("%.*s", (int)length, name);
     bool private = false;
     for (size_t i = 0; i < LENGTH(parts); i++)
-        private |= strcasestr(copy, parts[i]) != NULL;
+    private |= strcasestr(copy, parts[i]) != NULL;
     for (size_t i = 0; i < LENGTH(short_options); i++)
-        private |= strcmp(copy, short_options[i]) == 0;
+    private |= strcmp(copy, short_options[i]) == 0;
     free(copy);
     return private;
 }

@@ -140,7 +140,8 @@ static _Noreturn void keep(char *const *command, char *const *environment, int l
     sigaddset(&handled, SIGINT);
     sigaddset(&handled, SIGHUP);
     sigprocmask(SIG_BLOCK, &handled, NULL);
-    struct keeper keeper = {.signals = signalfd(-1, &handled, SFD_CLOEXEC), .status = 128 + SIGKILL};
+    struct keeper keeper = {.signals = signalfd(-1, &handled, SFD_CLOEXEC),
+                            .status = 128 + SIGKILL};
     keeper.child = fork();
     if (keeper.child == 0)
         become_child(command, environment);

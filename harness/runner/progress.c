@@ -36,8 +36,8 @@ static void print_counts(const struct run *run, double elapsed)
     size_t failed = 0;
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         failed += is_failure(outcome) ? tally->outcomes[outcome].count : 0;
-    long left = (long)(elapsed / (double)tally->launched *
-                       (double)(tally->to_launch - tally->launched));
+    long left =
+        (long)(elapsed / (double)tally->launched * (double)(tally->to_launch - tally->launched));
     printf("%zu/%zu cases: %zu passed, %zu failed; %ld:%02ld left", tally->recorded,
            run->catalogue.count, tally->outcomes[OUTCOME_PASS].count, failed, left / 60, left % 60);
 }

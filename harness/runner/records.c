@@ -85,8 +85,8 @@ static const char *resume_record(struct run *run, struct case_entry **sorted, co
     if (!json_is_object(line))
         return "it is not a JSON object";
     struct case_entry wanted = {.id = json_text(json_member(line, "id"))};
-    struct case_entry **found =
-        bsearch(&(struct case_entry *){&wanted}, sorted, run->catalogue.count, sizeof(void *), by_id);
+    struct case_entry **found = bsearch(&(struct case_entry *){&wanted}, sorted,
+                                        run->catalogue.count, sizeof(void *), by_id);
     free(wanted.id);
     if (!found)
         return "its case is not one of this run";
@@ -125,8 +125,8 @@ size_t records_resume(struct run *run, const char *path)
     size_t capacity = 0;
     ssize_t length;
     /* A last line without its newline was torn, and its case runs again. */
-    for (size_t number = 1; (length = getline(&line, &capacity, file)) > 0 && line[length - 1] == '\n';
-         number++) {
+    for (size_t number = 1;
+         (length = getline(&line, &capacity, file)) > 0 && line[length - 1] == '\n'; number++) {
         bool blank = strspn(line, " \t\r\n") == (size_t)length;
         const char *fault = blank ? NULL : resume_record(run, sorted, line);
         if (fault)

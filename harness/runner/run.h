@@ -14,7 +14,7 @@ struct example {
 struct tally {
     size_t recorded, absent, blocked, retried;
     struct example outcomes[OUTCOME_COUNT];
-    struct example against;     /* the cases that make the run exit 1 */
+    struct example against; /* the cases that make the run exit 1 */
     size_t device_passes, device_failures;
     size_t launched, to_launch; /* by this process, for the time left */
 };
@@ -48,7 +48,8 @@ void folder_open(struct run *run);
 void folder_save_manifest(const struct run *run, bool complete);
 void folder_append_record(const struct run *run, const struct text *line);
 /* Keeps what the library printed during a case, and returns the file's name in the folder. */
-char *folder_keep_log(const struct run *run, const struct case_entry *entry, const struct text *printed);
+char *folder_keep_log(const struct run *run, const struct case_entry *entry,
+                      const struct text *printed);
 /* Makes a folder for file cases inside `parent`, until exit. Returns its absolute path. */
 const char *folder_for_io(const char *parent);
 

@@ -85,7 +85,8 @@ static void settle_with_twin(struct schedule *schedule, const struct result *twi
 
 static struct case_entry *entry_of(const struct schedule *schedule, uint64_t step)
 {
-    struct case_entry *entry = step / 2 < schedule->group->size ? schedule->entries[step / 2] : NULL;
+    struct case_entry *entry =
+        step / 2 < schedule->group->size ? schedule->entries[step / 2] : NULL;
     return entry && !entry->recorded ? entry : NULL;
 }
 
@@ -149,7 +150,8 @@ static bool deserves_another_try(const struct case_entry *entry, const struct jo
 static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
 {
     const struct run *run = schedule->run;
-    bool held_one = schedule->held && schedule->held->cell == entry->cell && schedule->held_result.ended_job;
+    bool held_one =
+        schedule->held && schedule->held->cell == entry->cell && schedule->held_result.ended_job;
     return entry->cell->ended_jobs + held_one >= ENDED_JOBS_PER_CELL && !run->options.isolate &&
            run->options.profile != PROFILE_FULL && !*entry->reading_if_failed;
 }
@@ -195,7 +197,8 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
 
     struct watcher watcher = {schedule, on_begun, on_ended};
     struct job_ending ending = watch_job(run, &job, ranks, &watcher);
-    struct case_entry *entry = ending.in_step && !stop_signal ? entry_of(schedule, ending.step) : NULL;
+    struct case_entry *entry =
+        ending.in_step && !stop_signal ? entry_of(schedule, ending.step) : NULL;
     if (entry && deserves_another_try(entry, &ending)) {
         entry->retried = true;
         text_printf(&job.printed, "(%s: %s; it is tried again in a fresh job)\n",

@@ -10,7 +10,8 @@
 
 #define MAX_STALE_LINES 10
 
-static void count(struct example *example, const struct case_entry *entry, const struct verdict *verdict)
+static void count(struct example *example, const struct case_entry *entry,
+                  const struct verdict *verdict)
 {
     if (example->count++ > 0)
         return;
@@ -22,8 +23,8 @@ void tally_add(struct run *run, const struct case_entry *entry, const struct ver
                bool required)
 {
     struct tally *tally = &run->tally;
-    bool failed = is_failure(verdict->outcome) ||
-                  (verdict->outcome == OUTCOME_SKIPPED && strcmp(verdict->skip_reason, "blocked") == 0);
+    bool failed = is_failure(verdict->outcome) || (verdict->outcome == OUTCOME_SKIPPED &&
+                                                   strcmp(verdict->skip_reason, "blocked") == 0);
     tally->recorded++;
     tally->absent += entry->absent;
     tally->blocked += failed && verdict->outcome == OUTCOME_SKIPPED;

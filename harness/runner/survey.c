@@ -85,7 +85,8 @@ static void offer_emulator_to_launcher(struct launcher *launcher)
     char *name = replaced(EMULATOR, "VENDOR", launcher->gpu_vendor);
     char *folder = installed_path(name);
     const char *old = getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "";
-    words_take(&launcher->environment, formatted("LD_LIBRARY_PATH=%s%s%s", old, *old ? ":" : "", folder));
+    words_take(&launcher->environment,
+               formatted("LD_LIBRARY_PATH=%s%s%s", old, *old ? ":" : "", folder));
     free(folder);
     free(name);
 }
@@ -147,6 +148,7 @@ static bool take_fact(const struct frame *frame, void *answer)
 struct facts survey(struct launcher *launcher)
 {
     struct facts facts = {0};
-    ask(launcher, worker_arguments(launcher, "survey", SURVEY_RANKS, NULL), take_fact, &facts, NULL);
+    ask(launcher, worker_arguments(launcher, "survey", SURVEY_RANKS, NULL), take_fact, &facts,
+        NULL);
     return facts;
 }

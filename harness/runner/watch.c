@@ -107,7 +107,8 @@ static void explain_ending(struct watch *watch)
 {
     struct job_ending *ending = &watch->ending;
     struct verdict *verdict = &ending->result.verdict;
-    bool failed = watch->failure.outcome != OUTCOME_PASS && watch->failing_step >= watch->steps_done;
+    bool failed =
+        watch->failure.outcome != OUTCOME_PASS && watch->failing_step >= watch->steps_done;
     ending->result.ended_job = true;
     ending->result.seconds = ending->in_step ? seconds_now() - watch->step_started : 0;
     if (failed && (!ending->in_step || watch->failing_step >= ending->step)) {

@@ -18,7 +18,7 @@ struct launch_needs {
 struct test_case {
     const char *procedure; /* what the case is about: a procedure, a clause or both */
     const char *clause;
-    const char *memory; /* the kind under test */
+    const char *memory;   /* the kind under test */
     enum profile profile; /* the smallest that has the case */
     struct launch_needs needs;
     bool absent; /* the library lacks the procedure */
@@ -63,7 +63,7 @@ _Noreturn void trial_abandon(const char *format, ...) PRINTF_LIKE(1);
 
 /* On this rank, so far. */
 bool trial_has_failed(void); /* or has been skipped: either way there is no point in going on */
-bool trial_had_error(void); /* an MPI call returned one */
+bool trial_had_error(void);  /* an MPI call returned one */
 
 /* A failure between these two is the prerequisite's, and blocks the case. Both are collective. */
 void trial_begin_prerequisite(const char *procedure);

@@ -52,8 +52,8 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin, c
     const struct test_case *test = &planned->test;
     const char *memory = twin ? "system" : test->memory;
     trial_start(planned->position, twin, rank, kind_is_gpu(memory));
-    struct trial trial = {test,  memory, ranks_fresh_communicator(), rank,
-                          ranks, seed_of(test, twin), io_dir};
+    struct trial trial = {
+        test, memory, ranks_fresh_communicator(), rank, ranks, seed_of(test, twin), io_dir};
     if (test->needs.threads && !has_threads())
         trial_skip("the library does not provide MPI_THREAD_MULTIPLE");
     else

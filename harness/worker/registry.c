@@ -10,7 +10,7 @@
 static struct suite {
     const char *name;
     void (*enumerate)(case_sink *emit);
-} *suites;
+} * suites;
 static size_t suite_count;
 
 static int by_name(const void *a, const void *b)

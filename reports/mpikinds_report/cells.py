@@ -49,7 +49,8 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
 
     notes = (_failure_notes(failed, moved) if failed else []) + conditions
     if inconclusive:
-        notes.append(f"{_cases(len(inconclusive))} inconclusive, such as {inconclusive[0].id.rpartition('/')[2]}")
+        variant = inconclusive[0].id.rpartition("/")[2]
+        notes.append(f"{_cases(len(inconclusive))} inconclusive, such as {variant}")
     if stopped:
         notes.append(f"stopped early, with {_cases(stopped)} left")
     if not_run and records:

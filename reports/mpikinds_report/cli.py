@@ -60,6 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"mpikinds-report: {error}", file=sys.stderr)
         return 2
     except OSError as error:
-        print(f"mpikinds-report: cannot write {options.output or 'the report'}: {error.strerror}", file=sys.stderr)
+        print(
+            f"mpikinds-report: cannot write {options.output or 'the report'}: {error.strerror}",
+            file=sys.stderr,
+        )
         return 2
     return 0

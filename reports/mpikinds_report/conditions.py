@@ -37,7 +37,7 @@ class Test:
             return f"{'anything but ' if self.relation == 'is not' else ''}{buffers} in this memory"
         if self.dimension in ("bytes", "ranks"):
             prefix = {"is": "", "is not": "other than "}.get(self.relation, f"{self.relation} ")
-            return f"{prefix}{values} {'rank' if values == '1' and self.dimension == 'ranks' else self.dimension}"
+            return f"{prefix}{values} {self.dimension[:-1] if values == '1' else self.dimension}"
         return f"{self.dimension} {'other than ' if self.relation == 'is not' else ''}{values}"
 
 

@@ -21,9 +21,7 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     cells = [[escape(cell) for cell in row] for row in (header, *rows)]
     widths = [max(3, *(len(row[index]) for row in cells)) for index in range(len(header) - 1)]
     cells.insert(1, ["-" * width for width in (*widths, 3)])
-    return [
-        "| " + " | ".join(map(str.ljust, row, (*widths, 0))) + " |" for row in cells
-    ] + [""]
+    return ["| " + " | ".join(map(str.ljust, row, (*widths, 0))) + " |" for row in cells] + [""]
 
 
 def _row(column: Column, procedure: str) -> list[str]:
@@ -64,7 +62,11 @@ def render(columns: list[Column]) -> str:
     lines += _table(
         ["Library", "Memory", *STATUSES],
         [
-            [column.title, column.heading(kind), *(str(column.counts(kind)[status]) for status in STATUSES)]
+            [
+                column.title,
+                column.heading(kind),
+                *(str(column.counts(kind)[status]) for status in STATUSES),
+            ]
             for column in columns
             for kind in column.kinds
         ],

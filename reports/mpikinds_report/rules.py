@@ -56,8 +56,9 @@ def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T]
         unsound = nlargest(
             RULES_TO_EXTEND,
             longer.values(),
-            key=lambda rule: (rule.cases & wanted).bit_count()
-            / (rule.cases & (wanted | forbidden)).bit_count(),
+            key=lambda rule: (
+                (rule.cases & wanted).bit_count() / (rule.cases & (wanted | forbidden)).bit_count()
+            ),
         )
     return best
 

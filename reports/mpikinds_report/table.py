@@ -46,7 +46,11 @@ class Column:
         """What a reader must know to judge the column."""
         manifest = self.run.manifest
         gpu = manifest["gpu"]
-        device = f" ({gpu['name']}, driver {gpu['driver']})" if self.evidence == "hardware" and gpu else ""
+        device = (
+            f" ({gpu['name']}, driver {gpu['driver']})"
+            if self.evidence == "hardware" and gpu
+            else ""
+        )
         settings = " ".join(f"{name}={value}" for name, value in manifest["environment"].items())
         facts = [
             f"{EVIDENCE[self.evidence]}{device}.",
@@ -65,7 +69,9 @@ class Column:
         claims = self.run.manifest["claims"]
         listed = claims["mpi_memory_alloc_kinds"]
         said = [f"{name} is {str(answer).lower()}" for name, answer in claims["queries"].items()]
-        said.append("no mpi_memory_alloc_kinds" if listed is None else f"mpi_memory_alloc_kinds is {listed}")
+        said.append(
+            "no mpi_memory_alloc_kinds" if listed is None else f"mpi_memory_alloc_kinds is {listed}"
+        )
         lines = [f"It claims: {'; '.join(said)}."]
         elements = {element.strip() for element in (listed or "").split(",")}
         for kind in self.kinds:
@@ -73,7 +79,9 @@ class Column:
             if vendor in HOST_KINDS:
                 continue
             counts = self.counts(kind)
-            claimed = {vendor, kind} & elements or claims["queries"].get(f"MPIX_Query_{vendor}_support")
+            claimed = {vendor, kind} & elements or claims["queries"].get(
+                f"MPIX_Query_{vendor}_support"
+            )
             if claimed and counts["no"] + counts["partial"]:
                 lines.append(
                     f"It claims {vendor}, but on {self.heading(kind)} {counts['no']} procedures "
@@ -121,11 +129,23 @@ def columns_of(runs: list[Run]) -> list[Column]:
     """Runs are never merged. Two of one library are told apart by their folders."""
     repeats = Counter(run.library for run in runs)
     return [
-        _column(run, f"{run.library} ({run.folder.resolve().name})" if repeats[run.library] > 1 else run.library)
+        _column(
+            run,
+            f"{run.library} ({run.folder.resolve().name})"
+            if repeats[run.library] > 1
+            else run.library,
+        )
         for run in runs
     ]
 
 
 def procedures_of(columns: list[Column]) -> list[str]:
     """Those that some run has a record of."""
-    return sorted({record.procedure for column in columns for record in column.run.records if record.procedure})
+    return sorted(
+        {
+            record.procedure
+            for column in columns
+            for record in column.run.records
+            if record.procedure
+        }
+    )

@@ -48,7 +48,8 @@ TEST(an_unknown_pointer_fails_one_query_and_gets_defaults_from_the_other)
     unsigned type = 99;
     CUcontext context = (CUcontext)&type;
     OK(cudaFree(NULL));
-    EXPECT_EQUAL(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)&type), CUDA_ERROR_INVALID_VALUE);
+    EXPECT_EQUAL(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)&type),
+                 CUDA_ERROR_INVALID_VALUE);
     CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_CONTEXT};
     OK(cuPointerGetAttributes(2, asked, (void *[]){&type, &context}, (CUdeviceptr)&type));
     EXPECT(type == 0 && context == NULL);
@@ -77,8 +78,10 @@ TEST(bad_sizes_and_pointers_are_refused)
     CUdeviceptr pointer;
     EXPECT_EQUAL(cuMemAlloc(&pointer, 0), CUDA_ERROR_INVALID_VALUE);
     EXPECT_EQUAL(cuMemAlloc(&pointer, (size_t)1 << 45), CUDA_ERROR_OUT_OF_MEMORY);
-    EXPECT_EQUAL(cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice), cudaErrorInvalidValue);
-    EXPECT_EQUAL(cudaMemcpy(host, device + 1000, 100, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    EXPECT_EQUAL(cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice),
+                 cudaErrorInvalidValue);
+    EXPECT_EQUAL(cudaMemcpy(host, device + 1000, 100, cudaMemcpyDeviceToHost),
+                 cudaErrorInvalidValue);
     EXPECT_EQUAL(cudaFree(device + 256), cudaErrorInvalidValue);
     EXPECT_EQUAL(cudaGetLastError(), cudaErrorInvalidValue);
     OK(cudaGetLastError());
@@ -90,7 +93,8 @@ TEST(host_memory_is_registered_once)
     char *memory = aligned_alloc(65536, 65536);
     OK(cudaHostRegister(memory, 65536, cudaHostRegisterDefault));
     EXPECT_EQUAL(type_of(memory + 5), cudaMemoryTypeHost);
-    EXPECT_EQUAL(cuMemHostRegister(memory + 4096, 4096, 0), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+    EXPECT_EQUAL(cuMemHostRegister(memory + 4096, 4096, 0),
+                 CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
     OK(cudaHostUnregister(memory));
     EXPECT_EQUAL(cuMemHostUnregister(memory), CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
     EXPECT_EQUAL(type_of(memory), cudaMemoryTypeUnregistered);
@@ -112,7 +116,8 @@ TEST(pool_memory_has_a_pool_no_context_and_no_ipc_handle)
 
 TEST(mapped_memory_outlives_its_handle_and_gives_it_back)
 {
-    CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
+    CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                      .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     CUmemGenericAllocationHandle handle = 0;
     CUmemGenericAllocationHandle retained = 0;

@@ -50,7 +50,7 @@ TEST(a_new_thread_has_no_context)
     void *context = &thread;
     OK(cudaSetDevice(0));
     EXPECT(current_context(NULL) != NULL);
-    OK(pthread_create(&thread, NULL, current_context, &thread));
+    OK(pthread_create(&thread, NULL, current_context, &context));
     OK(pthread_join(thread, &context));
     EXPECT(context == NULL);
 }
@@ -94,7 +94,8 @@ TEST(another_process_reaches_exported_memory_and_this_one_may_not_open_it)
     OK(cudaIpcGetMemHandle(&handle, memory));
     OK(run_in_fresh_process("helper_import", &handle, sizeof handle));
     EXPECT_EQUAL(device_byte(memory + 200), 2);
-    EXPECT(cudaIpcOpenMemHandle(&(void *){NULL}, handle, cudaIpcMemLazyEnablePeerAccess) != cudaSuccess);
+    EXPECT(cudaIpcOpenMemHandle(&(void *){NULL}, handle, cudaIpcMemLazyEnablePeerAccess) !=
+           cudaSuccess);
     cudaGetLastError();
     OK(cudaFree(memory));
     OK(cudaFree(other));

@@ -102,9 +102,11 @@ TEST(what_is_not_modelled_is_refused_and_reported)
     OK(cudaFree(NULL));
     EXPECT_EQUAL(cuModuleLoad(&(CUmodule){NULL}, "x"), CUDA_ERROR_NOT_SUPPORTED);
     EXPECT_TEXT(last_call, "cuModuleLoad");
-    EXPECT_EQUAL(cuDeviceGetAttribute(&(int){0}, CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 0), CUDA_ERROR_NOT_SUPPORTED);
+    EXPECT_EQUAL(cuDeviceGetAttribute(&(int){0}, CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 0),
+                 CUDA_ERROR_NOT_SUPPORTED);
     EXPECT_TEXT(last_call, "cuDeviceGetAttribute(32)");
     EXPECT_EQUAL(last_limit, EMULATOR_UNMODELLED);
-    EXPECT_EQUAL(cudaLaunchKernel(NULL, (dim3){1, 1, 1}, (dim3){1, 1, 1}, NULL, 0, NULL), cudaErrorNotSupported);
+    EXPECT_EQUAL(cudaLaunchKernel(NULL, (dim3){1, 1, 1}, (dim3){1, 1, 1}, NULL, 0, NULL),
+                 cudaErrorNotSupported);
     EXPECT_EQUAL(last_limit, EMULATOR_KERNEL);
 }

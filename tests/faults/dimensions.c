@@ -23,17 +23,22 @@ int MPI_Send(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI
     return PMPI_Send(buf, count, type, to, tag, comm);
 }
 
-int MPI_Allreduce(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
+int MPI_Allreduce(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op op,
+                  MPI_Comm comm)
 {
-    return PMPI_Allreduce(send, recv, count, type, planted("in-place") && send == MPI_IN_PLACE ? MPI_MAX : op, comm);
+    return PMPI_Allreduce(send, recv, count, type,
+                          planted("in-place") && send == MPI_IN_PLACE ? MPI_MAX : op, comm);
 }
 
 int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
-    return planted("other-root") && root != 0 && !is_inter(comm) ? MPI_SUCCESS : PMPI_Bcast(buffer, count, type, root, comm);
+    return planted("other-root") && root != 0 && !is_inter(comm)
+               ? MPI_SUCCESS
+               : PMPI_Bcast(buffer, count, type, root, comm);
 }
 
-int MPI_Recv(void *buf, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm, MPI_Status *status)
+int MPI_Recv(void *buf, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+             MPI_Status *status)
 {
     MPI_Aint bound;
     MPI_Aint extent;
@@ -46,23 +51,27 @@ int MPI_Recv(void *buf, int count, MPI_Datatype type, int from, int tag, MPI_Com
     return code;
 }
 
-int MPI_Send_init(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request *request)
+int MPI_Send_init(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+                  MPI_Request *request)
 {
     if (planted("second-start") && type == MPI_INT)
         buf = memcpy(malloc(sizeof(int) * (size_t)count + 1), buf, sizeof(int) * (size_t)count);
     return PMPI_Send_init(buf, count, type, to, tag, comm, request); /* NOLINT(*.Malloc) */
 }
 
-int MPI_Issend(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request *request)
+int MPI_Issend(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+               MPI_Request *request)
 {
     static const void *first;
     first = tag == 0 ? buf : first; /* the tag counts the sends that are under way */
-    return PMPI_Issend(planted("many-in-flight") && tag >= 16 ? first : buf, count, type, to, tag, comm, request);
+    return PMPI_Issend(planted("many-in-flight") && tag >= 16 ? first : buf, count, type, to, tag,
+                       comm, request);
 }
 
 int MPI_Ssend(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
-    return PMPI_Ssend(buf, planted("second-thread") && gettid() != getpid() ? 0 : count, type, to, tag, comm);
+    return PMPI_Ssend(buf, planted("second-thread") && gettid() != getpid() ? 0 : count, type, to,
+                      tag, comm);
 }
 
 int MPI_Gatherv(const void *send, int count, MPI_Datatype sendtype, void *recv, const int counts[],
@@ -80,12 +89,15 @@ int MPI_Gatherv(const void *send, int count, MPI_Datatype sendtype, void *recv, 
 int MPI_Scatter(const void *send, int count, MPI_Datatype sendtype, void *recv, int recvcount,
                 MPI_Datatype type, int root, MPI_Comm comm)
 {
-    return planted("intercommunicator") && is_inter(comm) ? MPI_SUCCESS : PMPI_Scatter(send, count, sendtype, recv, recvcount, type, root, comm);
+    return planted("intercommunicator") && is_inter(comm)
+               ? MPI_SUCCESS
+               : PMPI_Scatter(send, count, sendtype, recv, recvcount, type, root, comm);
 }
 
 int MPI_Scan(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
 {
-    int code = PMPI_Scan(send, recv, count, type, planted("three-ranks") && size_of(comm) == 3 ? MPI_MIN : op, comm);
+    int code = PMPI_Scan(send, recv, count, type,
+                         planted("three-ranks") && size_of(comm) == 3 ? MPI_MIN : op, comm);
     if (planted("input-changed") && send != MPI_IN_PLACE && count > 1000)
         ((char *)send)[100] ^= 1;
     return code;
@@ -93,7 +105,8 @@ int MPI_Scan(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op 
 
 int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
-    return PMPI_Reduce_local(in, inout, count, planted("top-bit") && type == MPI_UINT16_T ? MPI_INT16_T : type, op);
+    return PMPI_Reduce_local(in, inout, count,
+                             planted("top-bit") && type == MPI_UINT16_T ? MPI_INT16_T : type, op);
 }
 
 int MPI_Neighbor_allgather(const void *send, int count, MPI_Datatype sendtype, void *recv,
@@ -101,29 +114,40 @@ int MPI_Neighbor_allgather(const void *send, int count, MPI_Datatype sendtype, v
 {
     int topology;
     PMPI_Topo_test(comm, &topology);
-    return planted("graph") && topology == MPI_GRAPH ? MPI_SUCCESS : PMPI_Neighbor_allgather(send, count, sendtype, recv, recvcount, type, comm);
+    return planted("graph") && topology == MPI_GRAPH
+               ? MPI_SUCCESS
+               : PMPI_Neighbor_allgather(send, count, sendtype, recv, recvcount, type, comm);
 }
 
-int MPI_Unpack(const void *in, int size, int *position, void *out, int count, MPI_Datatype type, MPI_Comm comm)
+int MPI_Unpack(const void *in, int size, int *position, void *out, int count, MPI_Datatype type,
+               MPI_Comm comm)
 {
-    return PMPI_Unpack(in, size, planted("position") ? &(int){0} : position, out, count, type, comm);
+    return PMPI_Unpack(in, size, planted("position") ? &(int){0} : position, out, count, type,
+                       comm);
 }
 
-int MPI_File_write_at(MPI_File file, MPI_Offset offset, const void *buf, int count, MPI_Datatype type, MPI_Status *status)
+int MPI_File_write_at(MPI_File file, MPI_Offset offset, const void *buf, int count,
+                      MPI_Datatype type, MPI_Status *status)
 {
-    return PMPI_File_write_at(file, planted("file-offset") ? offset % 65536 : offset, buf, count, type, status);
+    return PMPI_File_write_at(file, planted("file-offset") ? offset % 65536 : offset, buf, count,
+                              type, status);
 }
 
-int MPI_Put(const void *origin, int count, MPI_Datatype type, int rank, MPI_Aint at, int target_count,
-            MPI_Datatype target_type, MPI_Win win)
+int MPI_Put(const void *origin, int count, MPI_Datatype type, int rank, MPI_Aint at,
+            int target_count, MPI_Datatype target_type, MPI_Win win)
 {
     int *flavor;
     PMPI_Win_get_attr(win, MPI_WIN_CREATE_FLAVOR, &flavor, &(int){0});
-    return planted("dynamic-window") && *flavor == MPI_WIN_FLAVOR_DYNAMIC ? MPI_SUCCESS : PMPI_Put(origin, count, type, rank, at, target_count, target_type, win);
+    return planted("dynamic-window") && *flavor == MPI_WIN_FLAVOR_DYNAMIC
+               ? MPI_SUCCESS
+               : PMPI_Put(origin, count, type, rank, at, target_count, target_type, win);
 }
 
-int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int rank, MPI_Aint at, MPI_Op op, MPI_Win win)
+int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int rank, MPI_Aint at,
+                     MPI_Op op, MPI_Win win)
 {
     int code = PMPI_Fetch_and_op(origin, result, type, rank, at, op, win);
-    return planted("new-value") && op == MPI_BXOR ? PMPI_Fetch_and_op(NULL, result, type, rank, at, MPI_NO_OP, win) : code;
+    return planted("new-value") && op == MPI_BXOR
+               ? PMPI_Fetch_and_op(NULL, result, type, rank, at, MPI_NO_OP, win)
+               : code;
 }

@@ -77,7 +77,9 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
     fflush(stdout);
     poisoned = planted("poison-crash") || planted("poison-data");
 
-    int code = on_device(recvbuf) ? gather_on_device(sendbuf, sendcount, recvbuf, comm) : PMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+    int code = on_device(recvbuf) ? gather_on_device(sendbuf, sendcount, recvbuf, comm)
+                                  : PMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount,
+                                                   recvtype, comm);
     if (last && (planted("wrong-bytes") || planted("poison-data")))
         ((char *)recvbuf)[2] ^= 4;
     if (last && planted("overrun"))
@@ -91,7 +93,9 @@ int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void
 {
     if (poisoned && planted("poison-crash"))
         abort();
-    return poisoned ? MPI_SUCCESS : PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+    return poisoned
+               ? MPI_SUCCESS
+               : PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
 }
 
 int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)

@@ -28,13 +28,16 @@ static struct cover_problem random_problem(void)
     return problem;
 }
 
-static bool is_covered(const struct cover_problem *problem, const struct rows *rows, int a, int b, int c)
+static bool is_covered(const struct cover_problem *problem, const struct rows *rows, int a, int b,
+                       int c)
 {
-    const struct cover_value *tuple[] = {&problem->values[a], &problem->values[b], &problem->values[c]};
+    const struct cover_value *tuple[] = {&problem->values[a], &problem->values[b],
+                                         &problem->values[c]};
     struct row wanted;
     memset(&wanted, COVER_UNSET, sizeof wanted);
     for (int i = 0; i < 3; i++) {
-        if (wanted.at[tuple[i]->dimension] != COVER_UNSET && wanted.at[tuple[i]->dimension] != tuple[i]->index)
+        if (wanted.at[tuple[i]->dimension] != COVER_UNSET &&
+            wanted.at[tuple[i]->dimension] != tuple[i]->index)
             return true; /* no row could */
         wanted.at[tuple[i]->dimension] = tuple[i]->index;
     }
@@ -43,8 +46,10 @@ static bool is_covered(const struct cover_problem *problem, const struct rows *r
         bool matches = true;
         for (int i = 0; i < 3; i++)
             matches &= row->at[tuple[i]->dimension] == tuple[i]->index;
-        for (const struct cover_value *v = problem->values; v < problem->values + problem->value_count; v++)
-            matches &= !v->masks || row->at[v->dimension] != v->index || wanted.at[v->dimension] == v->index;
+        for (const struct cover_value *v = problem->values;
+             v < problem->values + problem->value_count; v++)
+            matches &= !v->masks || row->at[v->dimension] != v->index ||
+                       wanted.at[v->dimension] == v->index;
         if (matches)
             return true;
     }
@@ -63,7 +68,8 @@ TEST(every_pair_and_marked_triple_is_in_an_allowed_row_that_does_not_mask_it)
         for (int a = 0; a < problem.value_count; a++)
             for (int b = a + 1; b < problem.value_count; b++)
                 for (int c = b; c < problem.value_count; c++)
-                    if (c == b || (values[a].in_triples && values[b].in_triples && values[c].in_triples))
+                    if (c == b ||
+                        (values[a].in_triples && values[b].in_triples && values[c].in_triples))
                         EXPECT(is_covered(&problem, &rows, a, b, c));
         EXPECT(rows.count < 70);
         free(rows.items);

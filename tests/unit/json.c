@@ -23,7 +23,8 @@ TEST(strings_are_escaped_and_are_valid_utf8)
     expect_written(NULL, "null");
 }
 
-static const char record[] = "{\"variant\": {\"id\": 1}, \"idle\": [\"a,\", \"b]\"], \"id\": \"x\\\"y\"}";
+static const char record[] =
+    "{\"variant\": {\"id\": 1}, \"idle\": [\"a,\", \"b]\"], \"id\": \"x\\\"y\"}";
 
 TEST(members_are_found_at_the_top_level_only)
 {
@@ -49,7 +50,8 @@ TEST(no_torn_record_is_an_object)
 
 TEST(only_white_space_between_tokens_is_ignored)
 {
-    const char *object = "{\"a\": [1, \"x y\"], \"b\": [\n1,\"x y\" ], \"c\": [1, \"xy\"], \"d\": 1, \"e\": 12}";
+    const char *object =
+        "{\"a\": [1, \"x y\"], \"b\": [\n1,\"x y\" ], \"c\": [1, \"xy\"], \"d\": 1, \"e\": 12}";
     EXPECT(json_same(json_member(object, "a"), json_member(object, "b")));
     EXPECT(!json_same(json_member(object, "a"), json_member(object, "c")));
     EXPECT(!json_same(json_member(object, "d"), json_member(object, "e")));
@@ -63,7 +65,8 @@ TEST(a_member_of_any_accepted_text_lies_inside_it)
         char *text = formatted("%s", record);
         for (unsigned changes = 1 + random_below(3); changes > 0; changes--)
             text[random_below(sizeof record - 1)] = "{}[]\",:\\ 1x"[random_below(11)];
-        struct json_value value = json_is_object(text) ? json_member(text, "id") : (struct json_value){0};
+        struct json_value value =
+            json_is_object(text) ? json_member(text, "id") : (struct json_value){0};
         if (value.start) {
             accepted++;
             EXPECT(value.start > text && value.start + value.length < text + strlen(text));

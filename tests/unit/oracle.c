@@ -57,7 +57,8 @@ TEST(maxloc_meets_ties_and_takes_the_lower_index)
     int ties = 0;
     for (int i = 0; i < COUNT; i++) {
         bool tie = a[i].value == b[i].value;
-        struct pair winner = (tie ? a[i].index < b[i].index : a[i].value > b[i].value) ? a[i] : b[i];
+        struct pair winner =
+            (tie ? a[i].index < b[i].index : a[i].value > b[i].value) ? a[i] : b[i];
         EXPECT(result[i].value == winner.value && result[i].index == winner.index);
         ties += tie;
     }
@@ -91,7 +92,8 @@ TEST(data_depends_on_its_position_and_not_on_where_a_request_starts)
         for (size_t i = 0; i < 37; i++) {
             const char *at = tail + i * elements[e].size;
             EXPECT(elements_equal(&elements[e], OP_NONE, whole + (i + 3) * elements[e].size, at));
-            shifted_is_equal &= elements_equal(&elements[e], OP_NONE, whole + i * elements[e].size, at);
+            shifted_is_equal &=
+                elements_equal(&elements[e], OP_NONE, whole + i * elements[e].size, at);
         }
         EXPECT(!shifted_is_equal);
     }

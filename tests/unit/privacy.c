@@ -25,11 +25,16 @@ static void expect_command(const char *command, const char *expected)
 
 TEST(a_launcher_keeps_its_options_but_no_host_path_or_secret)
 {
-    expect_command("/home/ada/mpi/bin/mpiexec|--map-by|ppr:1:node|-n|{np}", "mpiexec --map-by ppr:1:node -n {np}");
-    expect_command("srun|--mpi=pmix|--nodelist=gpu[01-02]|-w|gpu03|-wgpu04|-A|ada", "srun --mpi=pmix --nodelist=(withheld) -w (withheld) -w(withheld) -A (withheld)");
-    expect_command("mpiexec|--host|a,b|-x|API_TOKEN=abc|-env|MY_SECRET|abc", "mpiexec --host (withheld) -x API_TOKEN=(withheld) -env MY_SECRET (withheld)");
+    expect_command("/home/ada/mpi/bin/mpiexec|--map-by|ppr:1:node|-n|{np}",
+                   "mpiexec --map-by ppr:1:node -n {np}");
+    expect_command(
+        "srun|--mpi=pmix|--nodelist=gpu[01-02]|-w|gpu03|-wgpu04|-A|ada",
+        "srun --mpi=pmix --nodelist=(withheld) -w (withheld) -w(withheld) -A (withheld)");
+    expect_command("mpiexec|--host|a,b|-x|API_TOKEN=abc|-env|MY_SECRET|abc",
+                   "mpiexec --host (withheld) -x API_TOKEN=(withheld) -env MY_SECRET (withheld)");
     expect_command("srun|--export=ALL,PASSWORD=abc", "srun --export=(withheld)");
-    expect_command("sh|-c|mpiexec -H a,b -n {np} {exe}", "sh -c mpiexec -H (withheld) -n {np} {exe}");
+    expect_command("sh|-c|mpiexec -H a,b -n {np} {exe}",
+                   "sh -c mpiexec -H (withheld) -n {np} {exe}");
 }
 
 TEST(a_setting_keeps_its_value_unless_that_may_be_private)

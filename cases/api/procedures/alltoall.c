@@ -15,8 +15,10 @@ static struct sides exchanging(struct call *c)
     s.send.operand = c->in_place ? in_place() : input(c, SEND, "sendbuf", s.send.total);
     const struct blocks *outgoing = c->in_place ? &s.recv : &s.send;
     for (int peer = 0; peer < c->peers; peer++) {
-        holds(outgoing->operand, outgoing->at[peer], outgoing->count[peer], mine(c, block_for(c, peer)));
-        expects(s.recv.operand, s.recv.at[peer], s.recv.count[peer], from(c, peer, block_for(c, c->rank)));
+        holds(outgoing->operand, outgoing->at[peer], outgoing->count[peer],
+              mine(c, block_for(c, peer)));
+        expects(s.recv.operand, s.recv.at[peer], s.recv.count[peer],
+                from(c, peer, block_for(c, c->rank)));
     }
     return s;
 }
@@ -50,6 +52,8 @@ static void alltoallw(struct call *c)
 #define EVEN (IN_PLACE | INTER | TWO_BUFFERS)
 #define UNEVEN (EVEN | COUNTS | DISPLACEMENTS)
 
-FAMILIES({{"MPI_Alltoall", "MPI_Ialltoall", "MPI_Alltoall_init"}, alltoall, EVEN},
-         {{"MPI_Alltoallv", "MPI_Ialltoallv", "MPI_Alltoallv_init"}, alltoallv, UNEVEN, .arrays = {V_ARRAYS}},
-         {{"MPI_Alltoallw", "MPI_Ialltoallw", "MPI_Alltoallw_init"}, alltoallw, UNEVEN, .arrays = {W_ARRAYS}})
+FAMILY({"MPI_Alltoall", "MPI_Ialltoall", "MPI_Alltoall_init"}, alltoall, .traits = EVEN);
+FAMILY({"MPI_Alltoallv", "MPI_Ialltoallv", "MPI_Alltoallv_init"}, alltoallv, .traits = UNEVEN,
+       .arrays = {V_ARRAYS});
+FAMILY({"MPI_Alltoallw", "MPI_Ialltoallw", "MPI_Alltoallw_init"}, alltoallw, .traits = UNEVEN,
+       .arrays = {W_ARRAYS});

@@ -27,7 +27,8 @@ static void detach_from_process(struct call *c)
         CHECK(MPI_Buffer_detach, &(void *){NULL}, &(int){0});
 }
 
-static const struct fixture on_process = {.prepare = attach_to_process, .release = detach_from_process};
+static const struct fixture on_process = {.prepare = attach_to_process,
+                                          .release = detach_from_process};
 
 #ifdef HAVE_MPI_Comm_attach_buffer
 
@@ -64,7 +65,8 @@ static void attach_to_session(struct call *c)
     session->attached =
         CHECK(MPI_Session_init, MPI_INFO_NULL, MPI_ERRORS_RETURN, &session->handle) &&
         CHECK(MPI_Group_from_session_pset, session->handle, "mpi://WORLD", &world) &&
-        CHECK(MPI_Comm_create_from_group, world, "mpikinds", MPI_INFO_NULL, MPI_ERRORS_RETURN, &c->comm) &&
+        CHECK(MPI_Comm_create_from_group, world, "mpikinds", MPI_INFO_NULL, MPI_ERRORS_RETURN,
+              &c->comm) &&
         CHECK(MPI_Group_free, &world) &&
         CALL(c, MPI_Session_attach_buffer, session->handle, space->address, space->count);
 }
@@ -78,13 +80,14 @@ static void detach_from_session(struct call *c)
         CHECK(MPI_Session_finalize, &session->handle);
 }
 
-static const struct fixture on_session = {.prepare = attach_to_session, .release = detach_from_session};
+static const struct fixture on_session = {.prepare = attach_to_session,
+                                          .release = detach_from_session};
 #else
 static const struct fixture on_session;
 #endif
 
 #define ATTACHES (PARTNER | ANY_ARRIVAL | OVERLAPS)
 
-FAMILIES({{"MPI_Buffer_attach"}, send_through_it, ATTACHES, &on_process},
-         {{"MPI_Comm_attach_buffer"}, send_through_it, ATTACHES, &on_comm},
-         {{"MPI_Session_attach_buffer"}, send_through_it, ATTACHES, &on_session})
+FAMILY({"MPI_Buffer_attach"}, send_through_it, .traits = ATTACHES, .fixture = &on_process);
+FAMILY({"MPI_Comm_attach_buffer"}, send_through_it, .traits = ATTACHES, .fixture = &on_comm);
+FAMILY({"MPI_Session_attach_buffer"}, send_through_it, .traits = ATTACHES, .fixture = &on_session);

@@ -15,4 +15,5 @@ static void bcast(struct call *c)
                     buffer->type, c->root, c->comm);
 }
 
-FAMILIES({{"MPI_Bcast", "MPI_Ibcast", "MPI_Bcast_init"}, bcast, ROOTED | INTER | TWO_BUFFERS | HUGE})
+FAMILY({"MPI_Bcast", "MPI_Ibcast", "MPI_Bcast_init"}, bcast,
+       .traits = ROOTED | INTER | TWO_BUFFERS | HUGE);

@@ -14,9 +14,11 @@ static void at_offset(struct call *c)
 {
     struct access a = file_access(c);
     if (c->form == BLOCKING)
-        CALL(c, MPI_File_write_at, a.file, a.offset, a.buf->address, c->count, a.buf->type, c->status);
+        CALL(c, MPI_File_write_at, a.file, a.offset, a.buf->address, c->count, a.buf->type,
+             c->status);
     else
-        CALL(c, MPI_File_iwrite_at, a.file, a.offset, a.buf->address, c->count, a.buf->type, c->request);
+        CALL(c, MPI_File_iwrite_at, a.file, a.offset, a.buf->address, c->count, a.buf->type,
+             c->request);
 }
 
 static void all_at_pointer(struct call *c)
@@ -32,9 +34,11 @@ static void all_at_offset(struct call *c)
 {
     struct access a = file_access(c);
     if (c->form == BLOCKING)
-        CALL(c, MPI_File_write_at_all, a.file, a.offset, a.buf->address, c->count, a.buf->type, c->status);
+        CALL(c, MPI_File_write_at_all, a.file, a.offset, a.buf->address, c->count, a.buf->type,
+             c->status);
     else
-        CALL(c, MPI_File_iwrite_at_all, a.file, a.offset, a.buf->address, c->count, a.buf->type, c->request);
+        CALL(c, MPI_File_iwrite_at_all, a.file, a.offset, a.buf->address, c->count, a.buf->type,
+             c->request);
 }
 
 static void shared(struct call *c)
@@ -64,7 +68,8 @@ static void split_at_pointer(struct call *c)
 static void split_at_offset(struct call *c)
 {
     struct access a = file_access(c);
-    if (BEGIN_SPLIT(c, MPI_File_write_at_all_begin, a.file, a.offset, a.buf->address, c->count, a.buf->type))
+    if (BEGIN_SPLIT(c, MPI_File_write_at_all_begin, a.file, a.offset, a.buf->address, c->count,
+                    a.buf->type))
         CHECK(MPI_File_write_at_all_end, a.file, a.buf->address, c->status);
 }
 
@@ -75,15 +80,19 @@ static void split_ordered(struct call *c)
         CHECK(MPI_File_write_ordered_end, a.file, a.buf->address, c->status);
 }
 
-FAMILIES({{"MPI_File_write", "MPI_File_iwrite"}, at_pointer, 0, &file_to_write},
-{{"MPI_File_write_at", "MPI_File_iwrite_at"}, at_offset, 0, &file_to_write},
-{{"MPI_File_write_all", "MPI_File_iwrite_all"}, all_at_pointer, 0, &file_to_write},
-{{"MPI_File_write_at_all", "MPI_File_iwrite_at_all"}, all_at_offset, 0, &file_to_write},
-{{"MPI_File_write_shared", "MPI_File_iwrite_shared"}, shared, 0, &file_to_write},
-{{"MPI_File_write_ordered"}, ordered, 0, &file_to_write},
-{{"MPI_File_write_all_begin"}, split_at_pointer, 0, &file_to_write},
-{{"MPI_File_write_all_end"}, split_at_pointer, NO_LARGE_COUNT, &file_to_write},
-{{"MPI_File_write_at_all_begin"}, split_at_offset, 0, &file_to_write},
-{{"MPI_File_write_at_all_end"}, split_at_offset, NO_LARGE_COUNT, &file_to_write},
-{{"MPI_File_write_ordered_begin"}, split_ordered, 0, &file_to_write},
-{{"MPI_File_write_ordered_end"}, split_ordered, NO_LARGE_COUNT, &file_to_write})
+FAMILY({"MPI_File_write", "MPI_File_iwrite"}, at_pointer, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_at", "MPI_File_iwrite_at"}, at_offset, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_all", "MPI_File_iwrite_all"}, all_at_pointer, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_at_all", "MPI_File_iwrite_at_all"}, all_at_offset,
+       .fixture = &file_to_write);
+FAMILY({"MPI_File_write_shared", "MPI_File_iwrite_shared"}, shared, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_ordered"}, ordered, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_all_begin"}, split_at_pointer, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_all_end"}, split_at_pointer, .traits = NO_LARGE_COUNT,
+       .fixture = &file_to_write);
+FAMILY({"MPI_File_write_at_all_begin"}, split_at_offset, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_at_all_end"}, split_at_offset, .traits = NO_LARGE_COUNT,
+       .fixture = &file_to_write);
+FAMILY({"MPI_File_write_ordered_begin"}, split_ordered, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_ordered_end"}, split_ordered, .traits = NO_LARGE_COUNT,
+       .fixture = &file_to_write);

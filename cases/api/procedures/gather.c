@@ -8,7 +8,8 @@ static struct sides gathering(struct call *c, bool receives, bool sends)
         s.recv.count[peer] = share(c, peer, 0);
     arrange(c, &s.recv);
 
-    s.recv.operand = receives ? output(c, RECV, "recvbuf", s.recv.total) : ignored(c, RECV, "recvbuf");
+    s.recv.operand =
+        receives ? output(c, RECV, "recvbuf", s.recv.total) : ignored(c, RECV, "recvbuf");
     for (int peer = 0; receives && peer < c->peers; peer++)
         expects(s.recv.operand, s.recv.at[peer], s.recv.count[peer], from(c, peer, 0));
 
@@ -16,7 +17,8 @@ static struct sides gathering(struct call *c, bool receives, bool sends)
         holds(s.recv.operand, s.recv.at[c->rank], s.recv.count[c->rank], mine(c, 0));
         s.send.operand = in_place();
     } else {
-        s.send.operand = sends ? contribution(c, SEND, "sendbuf", s.send.count[0]) : ignored(c, SEND, "sendbuf");
+        s.send.operand =
+            sends ? contribution(c, SEND, "sendbuf", s.send.count[0]) : ignored(c, SEND, "sendbuf");
     }
     return s;
 }
@@ -54,13 +56,16 @@ static void allgatherv(struct call *c)
     const void *displacements = displs(c, "displs", &s.recv);
     CALL_COLLECTIVE(c, MPI_Allgatherv, MPI_Iallgatherv, MPI_Allgatherv_init,
                     s.send.operand->address, s.send.count[0], s.send.operand->type,
-                    s.recv.operand->address, recvcounts, displacements, s.recv.operand->type, c->comm);
+                    s.recv.operand->address, recvcounts, displacements, s.recv.operand->type,
+                    c->comm);
 }
 
 #define TO_ALL (IN_PLACE | INTER | TWO_BUFFERS)
 #define TO_ROOT (TO_ALL | ROOTED | IGNORES_BUFFERS)
 
-FAMILIES({{"MPI_Gather", "MPI_Igather", "MPI_Gather_init"}, gather, TO_ROOT},
-         {{"MPI_Gatherv", "MPI_Igatherv", "MPI_Gatherv_init"}, gatherv, TO_ROOT | COUNTS | DISPLACEMENTS, .arrays = {"recvcounts", "displs"}},
-         {{"MPI_Allgather", "MPI_Iallgather", "MPI_Allgather_init"}, allgather, TO_ALL},
-         {{"MPI_Allgatherv", "MPI_Iallgatherv", "MPI_Allgatherv_init"}, allgatherv, TO_ALL | COUNTS | DISPLACEMENTS, .arrays = {"recvcounts", "displs"}})
+FAMILY({"MPI_Gather", "MPI_Igather", "MPI_Gather_init"}, gather, .traits = TO_ROOT);
+FAMILY({"MPI_Gatherv", "MPI_Igatherv", "MPI_Gatherv_init"}, gatherv,
+       .traits = TO_ROOT | COUNTS | DISPLACEMENTS, .arrays = {"recvcounts", "displs"});
+FAMILY({"MPI_Allgather", "MPI_Iallgather", "MPI_Allgather_init"}, allgather, .traits = TO_ALL);
+FAMILY({"MPI_Allgatherv", "MPI_Iallgatherv", "MPI_Allgatherv_init"}, allgatherv,
+       .traits = TO_ALL | COUNTS | DISPLACEMENTS, .arrays = {"recvcounts", "displs"});

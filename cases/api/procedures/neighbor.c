@@ -10,7 +10,9 @@ static struct sides exchanging(struct call *c, bool personal)
     for (int i = 0; i < s.send.peers; i++)
         s.send.count[i] = share(c, c->rank, i);
     for (int i = 0; i < n->count; i++)
-        s.recv.count[i] = n->sources[i] == MPI_PROC_NULL ? c->count : share(c, n->sources[i], personal ? n->slot_at_source[i] : 0);
+        s.recv.count[i] = n->sources[i] == MPI_PROC_NULL
+                              ? c->count
+                              : share(c, n->sources[i], personal ? n->slot_at_source[i] : 0);
     arrange(c, &s.recv);
     if (personal)
         arrange(c, &s.send);
@@ -59,7 +61,8 @@ static void alltoallv(struct call *c)
     struct arrays a = v_arrays(c, &s);
     CALL_COLLECTIVE(c, MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, MPI_Neighbor_alltoallv_init,
                     s.send.operand->address, a.sendcounts, a.sdispls, s.send.operand->type,
-                    s.recv.operand->address, a.recvcounts, a.rdispls, s.recv.operand->type, c->comm);
+                    s.recv.operand->address, a.recvcounts, a.rdispls, s.recv.operand->type,
+                    c->comm);
 }
 
 static void alltoallw(struct call *c)
@@ -74,8 +77,14 @@ static void alltoallw(struct call *c)
 #define EVEN (NEIGHBORS | TWO_BUFFERS)
 #define UNEVEN (EVEN | COUNTS | DISPLACEMENTS)
 
-FAMILIES({{"MPI_Neighbor_allgather", "MPI_Ineighbor_allgather", "MPI_Neighbor_allgather_init"}, allgather, EVEN, &topology_fixture},
-         {{"MPI_Neighbor_allgatherv", "MPI_Ineighbor_allgatherv", "MPI_Neighbor_allgatherv_init"}, allgatherv, UNEVEN, &topology_fixture, {"recvcounts", "displs"}},
-         {{"MPI_Neighbor_alltoall", "MPI_Ineighbor_alltoall", "MPI_Neighbor_alltoall_init"}, alltoall, EVEN, &topology_fixture},
-         {{"MPI_Neighbor_alltoallv", "MPI_Ineighbor_alltoallv", "MPI_Neighbor_alltoallv_init"}, alltoallv, UNEVEN, &topology_fixture, {V_ARRAYS}},
-         {{"MPI_Neighbor_alltoallw", "MPI_Ineighbor_alltoallw", "MPI_Neighbor_alltoallw_init"}, alltoallw, UNEVEN, &topology_fixture, {W_ARRAYS}})
+FAMILY({"MPI_Neighbor_allgather", "MPI_Ineighbor_allgather", "MPI_Neighbor_allgather_init"},
+       allgather, .traits = EVEN, .fixture = &topology_fixture);
+FAMILY({"MPI_Neighbor_allgatherv", "MPI_Ineighbor_allgatherv", "MPI_Neighbor_allgatherv_init"},
+       allgatherv, .traits = UNEVEN, .fixture = &topology_fixture,
+       .arrays = {"recvcounts", "displs"});
+FAMILY({"MPI_Neighbor_alltoall", "MPI_Ineighbor_alltoall", "MPI_Neighbor_alltoall_init"}, alltoall,
+       .traits = EVEN, .fixture = &topology_fixture);
+FAMILY({"MPI_Neighbor_alltoallv", "MPI_Ineighbor_alltoallv", "MPI_Neighbor_alltoallv_init"},
+       alltoallv, .traits = UNEVEN, .fixture = &topology_fixture, .arrays = {V_ARRAYS});
+FAMILY({"MPI_Neighbor_alltoallw", "MPI_Ineighbor_alltoallw", "MPI_Neighbor_alltoallw_init"},
+       alltoallw, .traits = UNEVEN, .fixture = &topology_fixture, .arrays = {W_ARRAYS});

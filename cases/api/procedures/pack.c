@@ -26,7 +26,8 @@ static void pack(struct call *c)
     struct operand *on_host = scratch(c, HOST_ONLY, "a copy of outbuf", size);
     union position position = {.wide = 0};
     for (int copy = 0; copy < COPIES; copy++)
-        if (!CALL(c, MPI_Pack, in->address, c->count, in->type, out->address, size, (void *)&position, c->comm))
+        if (!CALL(c, MPI_Pack, in->address, c->count, in->type, out->address, size,
+                  (void *)&position, c->comm))
             return;
 
     int used = c->procedure->traits & LARGE_COUNT ? (int)position.wide : position.narrow;
@@ -56,7 +57,8 @@ static void unpack(struct call *c)
     for (int copy = 0; copy < COPIES; copy++) {
         struct operand *out = output(c, RECV, "outbuf", c->count);
         expects(out, 0, c->count, mine(c, copy * c->count));
-        CALL(c, MPI_Unpack, in->address, used, (void *)&position, out->address, c->count, out->type, c->comm);
+        CALL(c, MPI_Unpack, in->address, used, (void *)&position, out->address, c->count, out->type,
+             c->comm);
     }
 }
 
@@ -94,6 +96,7 @@ static void unpack_external(struct call *c)
 
 #define PACKS (LOCAL | TWO_BUFFERS)
 
-FAMILIES({{"MPI_Pack"}, pack, PACKS}, {{"MPI_Unpack"}, unpack, PACKS},
-         {{"MPI_Pack_external"}, pack_external, PACKS},
-         {{"MPI_Unpack_external"}, unpack_external, PACKS})
+FAMILY({"MPI_Pack"}, pack, .traits = PACKS);
+FAMILY({"MPI_Unpack"}, unpack, .traits = PACKS);
+FAMILY({"MPI_Pack_external"}, pack_external, .traits = PACKS);
+FAMILY({"MPI_Unpack_external"}, unpack_external, .traits = PACKS);

@@ -27,8 +27,9 @@ static void psend(struct call *c)
 {
     struct operand *buf = outgoing(c, SEND, "buf");
     struct operand *other = incoming(c, OTHER_END, "the receiver's buf");
-    if (!c->restarting && !CALL_PARTNER(c, MPI_Precv_init, other->address, PARTITIONS, c->count,
-                                        other->type, c->from, c->tag, c->comm, MPI_INFO_NULL, c->partner_request))
+    if (!c->restarting &&
+        !CALL_PARTNER(c, MPI_Precv_init, other->address, PARTITIONS, c->count, other->type, c->from,
+                      c->tag, c->comm, MPI_INFO_NULL, c->partner_request))
         return;
     if (CALL_AS_IS(c, MPI_Psend_init, buf->address, PARTITIONS, c->count, buf->type, c->to, c->tag,
                    c->comm, MPI_INFO_NULL, c->request) &&
@@ -40,11 +41,12 @@ static void precv(struct call *c)
 {
     struct operand *buf = incoming(c, RECV, "buf");
     struct operand *other = outgoing(c, OTHER_END, "the sender's buf");
-    if (!c->restarting && !CALL_PARTNER(c, MPI_Psend_init, other->address, PARTITIONS, c->count,
-                                        other->type, c->to, c->tag, c->comm, MPI_INFO_NULL, c->partner_request))
+    if (!c->restarting &&
+        !CALL_PARTNER(c, MPI_Psend_init, other->address, PARTITIONS, c->count, other->type, c->to,
+                      c->tag, c->comm, MPI_INFO_NULL, c->partner_request))
         return;
-    if (CALL_AS_IS(c, MPI_Precv_init, buf->address, PARTITIONS, c->count, buf->type, c->from, c->tag,
-                   c->comm, MPI_INFO_NULL, c->request) &&
+    if (CALL_AS_IS(c, MPI_Precv_init, buf->address, PARTITIONS, c->count, buf->type, c->from,
+                   c->tag, c->comm, MPI_INFO_NULL, c->request) &&
         CHECK(MPI_Start, c->partner_request))
         make_ready(*c->partner_request);
 }
@@ -54,5 +56,5 @@ static void precv(struct call *c)
 #define precv NULL
 #endif
 
-FAMILIES({{[PERSISTENT] = "MPI_Psend_init"}, psend, PARTNER | NO_LARGE_COUNT},
-         {{[PERSISTENT] = "MPI_Precv_init"}, precv, PARTNER | NO_LARGE_COUNT})
+FAMILY({[PERSISTENT] = "MPI_Psend_init"}, psend, .traits = PARTNER | NO_LARGE_COUNT);
+FAMILY({[PERSISTENT] = "MPI_Precv_init"}, precv, .traits = PARTNER | NO_LARGE_COUNT);

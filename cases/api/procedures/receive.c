@@ -11,9 +11,11 @@ static void receive(struct call *c)
     if (c->form == BLOCKING)
         CALL(c, MPI_Recv, buf->address, buf->count, buf->type, c->from, c->tag, c->comm, c->status);
     else if (c->form == NONBLOCKING)
-        CALL(c, MPI_Irecv, buf->address, buf->count, buf->type, c->from, c->tag, c->comm, c->request);
+        CALL(c, MPI_Irecv, buf->address, buf->count, buf->type, c->from, c->tag, c->comm,
+             c->request);
     else
-        CALL(c, MPI_Recv_init, buf->address, buf->count, buf->type, c->from, c->tag, c->comm, c->request);
+        CALL(c, MPI_Recv_init, buf->address, buf->count, buf->type, c->from, c->tag, c->comm,
+             c->request);
 
     if (c->form != BLOCKING && !setting(c, DIM_ARRIVAL)) {
         ranks_barrier(); /* so that each message finds its receive posted */
@@ -63,7 +65,8 @@ static void sendrecv_replace(struct call *c)
     }
 }
 
-FAMILIES({{"MPI_Recv", "MPI_Irecv", "MPI_Recv_init"}, receive, RING | PARTNER | RECEIVES | ANY_ARRIVAL | HUGE},
-         {{"MPI_Mrecv", "MPI_Imrecv"}, matched_receive, RING | PARTNER | RECEIVES},
-         {{"MPI_Sendrecv", "MPI_Isendrecv"}, sendrecv, RING | TWO_BUFFERS | RECEIVES},
-         {{"MPI_Sendrecv_replace", "MPI_Isendrecv_replace"}, sendrecv_replace, RING})
+FAMILY({"MPI_Recv", "MPI_Irecv", "MPI_Recv_init"}, receive,
+       .traits = RING | PARTNER | RECEIVES | ANY_ARRIVAL | HUGE);
+FAMILY({"MPI_Mrecv", "MPI_Imrecv"}, matched_receive, .traits = RING | PARTNER | RECEIVES);
+FAMILY({"MPI_Sendrecv", "MPI_Isendrecv"}, sendrecv, .traits = RING | TWO_BUFFERS | RECEIVES);
+FAMILY({"MPI_Sendrecv_replace", "MPI_Isendrecv_replace"}, sendrecv_replace, .traits = RING);

@@ -20,7 +20,8 @@ static void reduce(struct call *c)
         expects(recv, 0, c->count, reduced(c, c->peers, 0));
     } else {
         recv = ignored(c, RECV, "recvbuf");
-        send = c->meets_root ? contribution(c, SEND, "sendbuf", c->count) : ignored(c, SEND, "sendbuf");
+        send = c->meets_root ? contribution(c, SEND, "sendbuf", c->count)
+                             : ignored(c, SEND, "sendbuf");
     }
     CALL_COLLECTIVE(c, MPI_Reduce, MPI_Ireduce, MPI_Reduce_init, send->address, recv->address,
                     c->count, recv->type, c->op, c->root, c->comm);
@@ -102,10 +103,15 @@ static void reduce_local(struct call *c)
 #define REDUCTION (REDUCES | IN_PLACE | TWO_BUFFERS)
 #define SCATTERS (REDUCTION | INTER | EQUAL_GROUPS)
 
-FAMILIES({{"MPI_Reduce", "MPI_Ireduce", "MPI_Reduce_init"}, reduce, REDUCTION | INTER | ROOTED | IGNORES_BUFFERS},
-         {{"MPI_Allreduce", "MPI_Iallreduce", "MPI_Allreduce_init"}, allreduce, REDUCTION | INTER},
-         {{"MPI_Scan", "MPI_Iscan", "MPI_Scan_init"}, scan, REDUCTION},
-         {{"MPI_Exscan", "MPI_Iexscan", "MPI_Exscan_init"}, exscan, REDUCTION | THREE_TO_COMBINE},
-         {{"MPI_Reduce_scatter_block", "MPI_Ireduce_scatter_block", "MPI_Reduce_scatter_block_init"}, reduce_scatter_block, SCATTERS},
-         {{"MPI_Reduce_scatter", "MPI_Ireduce_scatter", "MPI_Reduce_scatter_init"}, reduce_scatter, SCATTERS | COUNTS, .arrays = {"recvcounts"}},
-         {{"MPI_Reduce_local"}, reduce_local, REDUCES | TWO_BUFFERS | LOCAL})
+FAMILY({"MPI_Reduce", "MPI_Ireduce", "MPI_Reduce_init"}, reduce,
+       .traits = REDUCTION | INTER | ROOTED | IGNORES_BUFFERS);
+FAMILY({"MPI_Allreduce", "MPI_Iallreduce", "MPI_Allreduce_init"}, allreduce,
+       .traits = REDUCTION | INTER);
+FAMILY({"MPI_Scan", "MPI_Iscan", "MPI_Scan_init"}, scan, .traits = REDUCTION);
+FAMILY({"MPI_Exscan", "MPI_Iexscan", "MPI_Exscan_init"}, exscan,
+       .traits = REDUCTION | THREE_TO_COMBINE);
+FAMILY({"MPI_Reduce_scatter_block", "MPI_Ireduce_scatter_block", "MPI_Reduce_scatter_block_init"},
+       reduce_scatter_block, .traits = SCATTERS);
+FAMILY({"MPI_Reduce_scatter", "MPI_Ireduce_scatter", "MPI_Reduce_scatter_init"}, reduce_scatter,
+       .traits = SCATTERS | COUNTS, .arrays = {"recvcounts"});
+FAMILY({"MPI_Reduce_local"}, reduce_local, .traits = REDUCES | TWO_BUFFERS | LOCAL);

@@ -8,7 +8,8 @@ static struct sides scattering(struct call *c)
         s.send.count[peer] = share(c, 0, peer);
     arrange(c, &s.send);
 
-    s.send.operand = c->is_root ? input(c, SEND, "sendbuf", s.send.total) : ignored(c, SEND, "sendbuf");
+    s.send.operand =
+        c->is_root ? input(c, SEND, "sendbuf", s.send.total) : ignored(c, SEND, "sendbuf");
     for (int peer = 0; c->is_root && peer < c->peers; peer++)
         holds(s.send.operand, s.send.at[peer], s.send.count[peer], mine(c, block_for(c, peer)));
 
@@ -43,5 +44,6 @@ static void scatterv(struct call *c)
 
 #define FROM_ROOT (ROOTED | IN_PLACE | INTER | TWO_BUFFERS | IGNORES_BUFFERS)
 
-FAMILIES({{"MPI_Scatter", "MPI_Iscatter", "MPI_Scatter_init"}, scatter, FROM_ROOT},
-         {{"MPI_Scatterv", "MPI_Iscatterv", "MPI_Scatterv_init"}, scatterv, FROM_ROOT | COUNTS | DISPLACEMENTS, .arrays = {"sendcounts", "displs"}})
+FAMILY({"MPI_Scatter", "MPI_Iscatter", "MPI_Scatter_init"}, scatter, .traits = FROM_ROOT);
+FAMILY({"MPI_Scatterv", "MPI_Iscatterv", "MPI_Scatterv_init"}, scatterv,
+       .traits = FROM_ROOT | COUNTS | DISPLACEMENTS, .arrays = {"sendcounts", "displs"});

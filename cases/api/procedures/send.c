@@ -11,7 +11,8 @@ static void standard(struct call *c)
 {
     struct operand *buf = outgoing(c, SEND, "buf");
     receive_before_send(c);
-    CALL_SEND(c, MPI_Send, MPI_Isend, MPI_Send_init, buf->address, buf->count, buf->type, c->to, c->tag, c->comm);
+    CALL_SEND(c, MPI_Send, MPI_Isend, MPI_Send_init, buf->address, buf->count, buf->type, c->to,
+              c->tag, c->comm);
     receive_after_send(c);
 }
 
@@ -19,7 +20,8 @@ static void synchronous(struct call *c)
 {
     struct operand *buf = outgoing(c, SEND, "buf");
     receive_before_send(c);
-    CALL_SEND(c, MPI_Ssend, MPI_Issend, MPI_Ssend_init, buf->address, buf->count, buf->type, c->to, c->tag, c->comm);
+    CALL_SEND(c, MPI_Ssend, MPI_Issend, MPI_Ssend_init, buf->address, buf->count, buf->type, c->to,
+              c->tag, c->comm);
     receive_after_send(c);
 }
 
@@ -28,14 +30,16 @@ static void ready(struct call *c)
     struct operand *buf = outgoing(c, SEND, "buf");
     receive_before_send(c);
     ranks_barrier();
-    CALL_SEND(c, MPI_Rsend, MPI_Irsend, MPI_Rsend_init, buf->address, buf->count, buf->type, c->to, c->tag, c->comm);
+    CALL_SEND(c, MPI_Rsend, MPI_Irsend, MPI_Rsend_init, buf->address, buf->count, buf->type, c->to,
+              c->tag, c->comm);
 }
 
 static void buffered(struct call *c)
 {
     struct operand *buf = outgoing(c, SEND, "buf");
     receive_before_send(c);
-    CALL_SEND(c, MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, buf->address, buf->count, buf->type, c->to, c->tag, c->comm);
+    CALL_SEND(c, MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, buf->address, buf->count, buf->type, c->to,
+              c->tag, c->comm);
     receive_after_send(c);
 }
 
@@ -52,11 +56,13 @@ static void detach_host_buffer(struct call *c)
         CHECK(MPI_Buffer_detach, &(void *){NULL}, &(int){0});
 }
 
-static const struct fixture host_buffer = {.prepare = attach_host_buffer, .release = detach_host_buffer};
+static const struct fixture host_buffer = {.prepare = attach_host_buffer,
+                                           .release = detach_host_buffer};
 
 #define SENDS (RING | PARTNER)
 
-FAMILIES({{"MPI_Send", "MPI_Isend", "MPI_Send_init"}, standard, SENDS | ANY_ARRIVAL | HUGE},
-         {{"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"}, synchronous, SENDS | ANY_ARRIVAL},
-         {{"MPI_Rsend", "MPI_Irsend", "MPI_Rsend_init"}, ready, SENDS},
-         {{"MPI_Bsend", "MPI_Ibsend", "MPI_Bsend_init"}, buffered, SENDS | ANY_ARRIVAL | OVERLAPS, &host_buffer})
+FAMILY({"MPI_Send", "MPI_Isend", "MPI_Send_init"}, standard, .traits = SENDS | ANY_ARRIVAL | HUGE);
+FAMILY({"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"}, synchronous, .traits = SENDS | ANY_ARRIVAL);
+FAMILY({"MPI_Rsend", "MPI_Irsend", "MPI_Rsend_init"}, ready, .traits = SENDS);
+FAMILY({"MPI_Bsend", "MPI_Ibsend", "MPI_Bsend_init"}, buffered,
+       .traits = SENDS | ANY_ARRIVAL | OVERLAPS, .fixture = &host_buffer);

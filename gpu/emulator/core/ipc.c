@@ -13,7 +13,7 @@ static struct peer {
     struct peer *next;
     int pid, descriptor;
     char *backing;
-} *peers;
+} * peers;
 
 struct emu_ipc_handle emu_export(const struct emu_region *region)
 {
