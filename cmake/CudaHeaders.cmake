@@ -14,8 +14,9 @@ if(MPIKINDS_NVCC)
 endif()
 
 set(CUDA_MAJORS "")
-foreach(root IN ITEMS ${MPIKINDS_CUDA_ROOTS} ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT}
-                      $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${nvcc_root} /usr/local/cuda ${MPI_HOME} /usr)
+# Headers in the MPI's own prefix come first, as applications use the CUDA that their MPI uses.
+foreach(root IN ITEMS ${MPI_HOME} ${MPIKINDS_CUDA_ROOTS} ${CUDAToolkit_ROOT} $ENV{CUDAToolkit_ROOT}
+                      $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${nvcc_root} /usr/local/cuda /usr)
   file(GLOB folders ${root}/include ${root}/targets/*/include)
   foreach(folder IN LISTS folders)
     if(NOT (MPIKINDS_CUDA AND EXISTS ${folder}/cuda.h AND EXISTS ${folder}/cuda_runtime_api.h

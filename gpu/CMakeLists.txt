@@ -12,6 +12,7 @@ function(add_emulator_library target file_name)
   add_library(${target} SHARED ${ARGN})
   set_target_properties(${target} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${file_name}
                         LIBRARY_OUTPUT_DIRECTORY ${EMULATOR_DIR} INSTALL_RPATH "$ORIGIN")
+  target_link_options(${target} PRIVATE -Wl,--enable-new-dtags)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(mpikinds ${target})
 endfunction()
@@ -76,6 +77,12 @@ foreach(major IN LISTS CUDA_MAJORS)
   target_link_libraries(${target} PRIVATE emulated_driver emulator_core)
   target_link_options(${target} PRIVATE -Wl,--version-script=${versions} -Wl,-Bsymbolic-functions)
 endforeach()
+
+list(TRANSFORM CUDA_MAJORS PREPEND emulated_runtime_ OUTPUT_VARIABLE runtimes)
+add_emulator_library(emulator_preload libmpikinds-preload.so emulator/cuda/preload.c)
+set_target_properties(emulator_preload PROPERTIES NO_SONAME ON)
+target_link_options(emulator_preload PRIVATE -Wl,-soname,libcudart.so -Wl,--no-as-needed)
+target_link_libraries(emulator_preload PRIVATE ${runtimes} emulated_driver emulated_nvml emulator_core)
 
 # For code that uses CUDA. It is linked against the software GPU, which has the vendor's sonames,
 # and finds the toolkit's runtime and the system's driver unless the software GPU is preloaded.

@@ -46,6 +46,14 @@ def test_with_cuda_switched_off_the_summary_names_the_switch(tmp_path, library):
     assert "Set OMPI_MCA_opal_cuda_support=1" in finished.output
 
 
+def test_an_mpi_that_hooks_cudafree_sees_each_free(tmp_path):
+    """Otherwise it would use the IPC handles of freed memory, through our fault."""
+    case = "api/MPI_Sendrecv/cuda:device/int,n=16411,np=2,stress=rounds"
+    record = run(tmp_path, case, library="mvapich-4", gpu="emulated-cuda").records[case]
+    assert record["outcome"] == "pass"
+    assert record["ipc_copies"] > 0
+
+
 def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_path):
     finished = run(
         tmp_path, "api/MPI_Send/cuda:device/*np=2*", library="mvapich-4", gpu="emulated-cuda"

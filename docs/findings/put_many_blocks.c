@@ -1,4 +1,5 @@
-/* 2 ranks, host memory only. MPI_Put from a vector of many small blocks. */
+/* 2 ranks, CUDA. MPI_Put of host memory, from a vector of many small blocks. */
+#include <cuda_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>
 
@@ -8,6 +9,7 @@ int main(void)
 {
     static int origin[2 * COUNT];
     static int window[COUNT];
+    cudaFree(NULL); /* with a CUDA context, the ranks talk through btl/smcuda */
     MPI_Init(NULL, NULL);
     int rank;
     MPI_Win win;

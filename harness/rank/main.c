@@ -12,7 +12,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -28,24 +27,14 @@ static void add_to_list(const char *variable, const char *entry, bool in_front)
     free(list);
 }
 
-/*
- * The emulator's libraries are preloaded, as an MPI's RPATH may lead to the vendor's own. They
- * are named without their folder, because LD_PRELOAD cannot hold a path with a space.
- */
 static void load_emulator(const char *vendor, bool preload)
 {
     char *name = formatted("lib/mpikinds/emulated-%s", vendor);
     char *folder = installed_path(name);
     add_to_list("LD_LIBRARY_PATH", folder, preload);
-    glob_t libraries;
-    int here = open(".", O_PATH | O_CLOEXEC);
-    if (preload && chdir(folder) == 0 && glob("lib*.so.*", 0, NULL, &libraries) == 0) {
-        for (size_t i = 0; i < libraries.gl_pathc; i++)
-            add_to_list("LD_PRELOAD", libraries.gl_pathv[i], false);
-        globfree(&libraries);
-    }
-    if (fchdir(here) != 0)
-        die("cannot return to the working folder: %s", strerror(errno));
+    /* Without its folder, because LD_PRELOAD cannot hold a path with a space. */
+    if (preload)
+        add_to_list("LD_PRELOAD", "libmpikinds-preload.so", false);
     free(folder);
     free(name);
 }

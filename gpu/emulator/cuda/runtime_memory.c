@@ -3,6 +3,19 @@
 
 #include <string.h>
 
+/*
+ * The real runtime looks the driver's functions up, so a library that defines cuMemFree as well as
+ * cudaFree sees one call and not two. MPICH would deadlock on the second.
+ */
+static void *driver_function(const char *name)
+{
+    void *function = NULL;
+    cuGetProcAddress(name, &function, 12000, CU_GET_PROC_ADDRESS_DEFAULT, NULL);
+    return function;
+}
+
+#define DIRECT(name) ((__typeof__(&(name)))driver_function(#name))
+
 /* Unlike the driver, the runtime accepts a request for no bytes. */
 static CUresult allocate_nothing(void **pointer)
 {
@@ -14,25 +27,25 @@ static CUresult allocate_nothing(void **pointer)
 
 cudaError_t cudaMalloc(void **pointer, size_t size)
 {
-    return THROUGH_DRIVER(size ? cuMemAlloc((CUdeviceptr *)pointer, size)
+    return THROUGH_DRIVER(size ? DIRECT(cuMemAlloc)((CUdeviceptr *)pointer, size)
                                : allocate_nothing(pointer));
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags)
 {
-    return THROUGH_DRIVER(size ? cuMemAllocManaged((CUdeviceptr *)pointer, size, flags)
+    return THROUGH_DRIVER(size ? DIRECT(cuMemAllocManaged)((CUdeviceptr *)pointer, size, flags)
                                : allocate_nothing(pointer));
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
 {
-    return THROUGH_DRIVER(size ? cuMemAllocAsync((CUdeviceptr *)pointer, size, stream)
+    return THROUGH_DRIVER(size ? DIRECT(cuMemAllocAsync)((CUdeviceptr *)pointer, size, stream)
                                : allocate_nothing(pointer));
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags)
 {
-    return THROUGH_DRIVER(cuMemHostAlloc(pointer, size, flags));
+    return THROUGH_DRIVER(DIRECT(cuMemHostAlloc)(pointer, size, flags));
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t size)
@@ -42,17 +55,17 @@ cudaError_t cudaMallocHost(void **pointer, size_t size)
 
 cudaError_t cudaFree(void *pointer)
 {
-    return THROUGH_DRIVER(pointer ? cuMemFree((CUdeviceptr)pointer) : CUDA_SUCCESS);
+    return THROUGH_DRIVER(pointer ? DIRECT(cuMemFree)((CUdeviceptr)pointer) : CUDA_SUCCESS);
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
-    return THROUGH_DRIVER(cuMemFreeAsync((CUdeviceptr)pointer, stream));
+    return THROUGH_DRIVER(DIRECT(cuMemFreeAsync)((CUdeviceptr)pointer, stream));
 }
 
 cudaError_t cudaFreeHost(void *pointer)
 {
-    return THROUGH_DRIVER(cuMemFreeHost(pointer));
+    return THROUGH_DRIVER(DIRECT(cuMemFreeHost)(pointer));
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags)
