@@ -19,7 +19,8 @@ list(FILTER worker_sources EXCLUDE REGEX "/kinds/grammar\\.c$")
 find_package(Threads REQUIRED)
 add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
 target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads ${CMAKE_DL_LIBS})
-# Filling buffers is much of a run, and -O2 alone leaves those loops scalar.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c
+# These fill the buffers and, at each launch, pick the variants; -O2 leaves their loops scalar.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/covering.c
+                            ${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c
                             PROPERTIES COMPILE_OPTIONS -O3)
 add_dependencies(mpikinds mpikinds-rank mpikinds-worker)

@@ -17,6 +17,7 @@ struct procedure {
     const struct family *family;
     enum form form;
     unsigned traits;
+    bool absent;
 };
 
 /* One of the calls that are under way together. */

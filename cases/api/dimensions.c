@@ -8,9 +8,9 @@
 
 /* clang-format off */
 /* Predefined operations take no derived datatype, except in the one-sided calls. */
-#define DERIVED(name, send_layout, recv_layout, at_bottom)                                         \
-    {name, at_bottom, .unless = REDUCES | ONE_ELEMENT | EXPOSES,                                   \
-     .send = &(send_layout), .recv = &(recv_layout)}
+#define NO_DERIVED (REDUCES | ONE_ELEMENT | EXPOSES)
+#define BOTH(layout) .unless = NO_DERIVED, .send = &(layout), .recv = &(layout)
+#define EACH(first, second) .unless = NO_DERIVED | ONE_DATATYPE, .send = &(first), .recv = &(second)
 
 const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
     /* Primes; as ints, just past 512 B, 4 KiB, 32 KiB, 64 KiB, 1 MiB and 24 MiB. */
@@ -53,15 +53,16 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM,
          .unless = LOCAL | PARTNER | WINDOW},
     }},
+    /* The number says whether the buffer is MPI_BOTTOM. */
     [DIM_LAYOUT] = {"layout", "layout", {
         {"plain", false, .send = &plain_layout, .recv = &plain_layout},
-        DERIVED("vector", vector_layout, vector_layout, false),
-        DERIVED("indexed", indexed_layout, indexed_layout, false),
-        DERIVED("struct", struct_layout, struct_layout, false),
-        DERIVED("offset", offset_layout, offset_layout, false),
-        DERIVED("bottom", contiguous_layout, contiguous_layout, true),
-        DERIVED("vector-to-contiguous", vector_layout, contiguous_layout, false),
-        DERIVED("offset-to-indexed", offset_layout, indexed_layout, false),
+        {"vector", false, BOTH(vector_layout)},
+        {"indexed", false, BOTH(indexed_layout)},
+        {"struct", false, BOTH(struct_layout)},
+        {"offset", false, BOTH(offset_layout)},
+        {"bottom", true, BOTH(contiguous_layout)},
+        {"vector-to-contiguous", false, EACH(vector_layout, contiguous_layout)},
+        {"offset-to-indexed", false, EACH(offset_layout, indexed_layout)},
     }},
     /* Where a buffer starts in its allocation. */
     [DIM_POINTER] = {"pointer", "pointer", {

@@ -33,11 +33,12 @@ enum trait {
     HUGE = 1 << 23,     /* needs little enough memory for a count above INT_MAX */
     NO_LARGE_COUNT = 1 << 24,
     THREE_TO_COMBINE = 1 << 25, /* with two ranks it applies no operation */
+    ONE_DATATYPE = 1 << 26,     /* no other side has a datatype that could differ */
 
     /* These are set for each case, not in a declaration. */
-    NOT_SYSTEM = 1 << 26, /* the memory kind */
-    GPU_MEMORY = 1 << 27,
-    LARGE_COUNT = 1 << 28,
+    NOT_SYSTEM = 1 << 27, /* the memory kind */
+    GPU_MEMORY = 1 << 28,
+    LARGE_COUNT = 1 << 29,
 };
 
 enum form { BLOCKING, NONBLOCKING, PERSISTENT, FORM_COUNT };

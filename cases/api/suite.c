@@ -12,11 +12,19 @@ _Static_assert(sizeof(struct row) == sizeof((struct test_case){0}.values), "a ca
 static struct procedure *procedures;
 static size_t procedure_count;
 
+static bool is_absent(const char *name)
+{
+    static const char *const absent[] = {ABSENT_PROCEDURES ""};
+    return name_index(name, absent, LENGTH(absent)) >= 0;
+}
+
 static void add_procedure(const struct family *family, enum form form, bool large_count)
 {
+    char *name = formatted("%s%s", family->names[form], large_count ? "_c" : "");
     procedures = grown(procedures, procedure_count, sizeof *procedures);
     procedures[procedure_count++] = (struct procedure){
-        .name = formatted("%s%s", family->names[form], large_count ? "_c" : ""),
+        .name = name,
+        .absent = is_absent(name),
         .family = family,
         .form = form,
         .traits =
@@ -96,18 +104,12 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
     }
 }
 
-static bool is_absent(const char *name)
-{
-    static const char *const absent[] = {ABSENT_PROCEDURES ""};
-    return name_index(name, absent, LENGTH(absent)) >= 0;
-}
-
 static void emit_cell(const struct procedure *procedure, const struct allocator *allocator,
                       case_sink *emit)
 {
     struct test_case test = {.procedure = procedure->name,
                              .memory = allocator->kind,
-                             .absent = is_absent(procedure->name),
+                             .absent = procedure->absent,
                              .describe = describe,
                              .run = run_call_case,
                              .subject = procedure};

@@ -14,7 +14,8 @@ int main(void)
     MPI_Get_address(values, &address);
     MPI_Type_create_hindexed(1, (int[]){1}, &address, MPI_INT, &absolute);
     MPI_Type_commit(&absolute);
-    int one = MPI_Pack_external("external32", MPI_BOTTOM, 1, absolute, packed, sizeof packed, &(MPI_Aint){0});
+    int one = MPI_Pack_external("external32", MPI_BOTTOM, 1, absolute, packed, sizeof packed,
+                                &(MPI_Aint){0});
     int two = MPI_Pack(MPI_BOTTOM, 2, absolute, packed, sizeof packed, &(int){0}, MPI_COMM_WORLD);
     printf("MPI_Pack_external returned %d and MPI_Pack %d, expected 0 and 0\n", one, two);
     MPI_Type_free(&absolute);

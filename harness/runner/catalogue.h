@@ -11,7 +11,6 @@ struct cell {
     const char *memory;
     unsigned in_profile; /* cases, selected or not */
     unsigned ended_jobs;
-    uint64_t last_ending; /* stands for the failure that ended the last of them */
     bool shown_failing;
 };
 

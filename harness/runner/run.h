@@ -27,6 +27,7 @@ struct run {
     struct baseline baseline;
     struct tally tally;
     struct words unmodelled; /* the calls that the software GPU could not answer */
+    struct words confirmed;  /* failures that have ended a job as its first case */
     const char *io_dir;
     int records; /* the descriptor of results.jsonl */
     double started, earlier_seconds;

@@ -123,19 +123,20 @@ static void on_ended(void *context, uint64_t step, const struct result *reported
     }
 }
 
-/* The same for two failures that differ only in their rank. */
-static uint64_t signature_of(const struct verdict *verdict)
+/* A failure's message without its rank. */
+static const char *signature_of(const struct job_ending *ending)
 {
-    const char *text = verdict->message + strcspn(verdict->message, ":");
-    return hash_bytes(text, strlen(text)) + 1;
+    const char *message = ending->result.verdict.message;
+    return message + strcspn(message, ":");
 }
 
 /*
  * A hang may be a stalled machine, and a crash or a failure on host memory the late effect of an
  * earlier case. Such a case goes first in the next job, and is believed if it fails there too.
- * The very failure that was last confirmed in the same cell needs no second look.
+ * A failure that has been confirmed so before is believed at once, unless the job had wrong data.
  */
-static bool deserves_another_try(const struct case_entry *entry, const struct job_ending *ending)
+static bool deserves_another_try(const struct run *run, const struct case_entry *entry,
+                                 const struct job_ending *ending)
 {
     enum outcome outcome = ending->result.verdict.outcome;
     bool on_host = ending->step % 2 || !kind_is_gpu(entry->cell->memory);
@@ -143,8 +144,9 @@ static bool deserves_another_try(const struct case_entry *entry, const struct jo
         return outcome == OUTCOME_HANG && !entry->retried;
     if (outcome == OUTCOME_HANG)
         return true;
-    bool seen_before = entry->cell->last_ending == signature_of(&ending->result.verdict);
-    return !seen_before && (outcome == OUTCOME_CRASH || (on_host && is_failure(outcome)));
+    bool familiar = *signature_of(ending) && words_have(&run->confirmed, signature_of(ending));
+    return (!familiar || ending->had_wrong_data) &&
+           (outcome == OUTCOME_CRASH || (on_host && is_failure(outcome)));
 }
 
 static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
@@ -199,13 +201,14 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
     struct job_ending ending = watch_job(run, &job, ranks, &watcher);
     struct case_entry *entry =
         ending.in_step && !stop_signal ? entry_of(schedule, ending.step) : NULL;
-    if (entry && deserves_another_try(entry, &ending)) {
+    if (entry && deserves_another_try(run, entry, &ending)) {
         entry->retried = true;
         text_printf(&job.printed, "(%s: %s; it is tried again in a fresh job)\n",
                     outcome_names[ending.result.verdict.outcome], ending.result.verdict.message);
         free(folder_keep_log(run, entry, &job.printed));
     } else if (entry) {
-        entry->cell->last_ending = signature_of(&ending.result.verdict);
+        if (ending.steps_begun == 1)
+            words_add_once(&run->confirmed, signature_of(&ending));
         on_ended(schedule, ending.step, &ending.result, &job.printed);
     } else {
         schedule->held = NULL; /* its twin asked for a fresh job, so the case is in doubt too */

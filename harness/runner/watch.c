@@ -9,7 +9,7 @@
 /* Other ranks often wait for ever for one that has failed. */
 #define SECONDS_AFTER_FAILURE 1.0
 /* A rank that has crashed will not come back, but others may have something to report. */
-#define SECONDS_AFTER_CRASH 0.05
+#define SECONDS_AFTER_CRASH 0.02
 
 struct watch {
     struct run *run;
@@ -66,14 +66,6 @@ static void on_step_over(struct watch *watch, uint64_t step)
     watch->deadline = seconds_now() + SECONDS_TO_LEAVE;
 }
 
-static void note_unmodelled(struct run *run, const char *call)
-{
-    for (size_t i = 0; i < run->unmodelled.count; i++)
-        if (strcmp(run->unmodelled.items[i], call) == 0)
-            return;
-    words_add(&run->unmodelled, call);
-}
-
 static void on_frame(struct watch *watch, struct job *job, const struct frame *frame)
 {
     struct result result = {0};
@@ -82,6 +74,7 @@ static void on_frame(struct watch *watch, struct job *job, const struct frame *f
     } else if (frame_is(frame, "end", 3 + VERDICT_FIELDS) &&
                frame_verdict(frame, 3, &result.verdict)) {
         result.seconds = 1e-6 * (double)frame_number(frame, 2);
+        watch->ending.had_wrong_data |= result.verdict.outcome == OUTCOME_WRONG_DATA;
         on_step_over(watch, step_of(frame));
         watch->watcher->ended(watch->watcher->context, step_of(frame), &result, &job->printed);
         text_truncate(&job->printed, 0);
@@ -98,7 +91,7 @@ static void on_frame(struct watch *watch, struct job *job, const struct frame *f
     } else if (frame_is(frame, "prerequisite", 2)) {
         COPY_STRING(watch->prerequisite, frame->fields[1]);
     } else if (frame_is(frame, "unmodelled", 2)) {
-        note_unmodelled(watch->run, frame->fields[0]);
+        words_add_once(&watch->run->unmodelled, frame->fields[0]);
     }
 }
 

@@ -21,6 +21,7 @@ struct job_ending {
     int status;
     bool timed_out;
     unsigned steps_begun;
+    bool had_wrong_data; /* in a finished step, which may have damaged other memory too */
     bool in_step; /* the job died or was stopped in `step`, and `result` is what is known of it */
     uint64_t step;
     struct result result;

@@ -3,6 +3,7 @@
 #include "harness/common/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void words_take(struct words *words, char *word)
 {
@@ -16,6 +17,20 @@ void words_take(struct words *words, char *word)
 void words_add(struct words *words, const char *word)
 {
     words_take(words, formatted("%s", word));
+}
+
+bool words_have(const struct words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}
+
+void words_add_once(struct words *words, const char *word)
+{
+    if (!words_have(words, word))
+        words_add(words, word);
 }
 
 char *const *words_list(const struct words *words)

@@ -1,6 +1,7 @@
 /* A list of strings that it owns and that ends in NULL, such as a command line. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct words {
@@ -9,6 +10,8 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+bool words_have(const struct words *words, const char *word);
+void words_add_once(struct words *words, const char *word);
 /* Adds a string from malloc, and takes it over. */
 void words_take(struct words *words, char *word);
 char *const *words_list(const struct words *words);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A case that ends in an error keeps its buffers and communicator, so a job takes only so many. */
-#define MAX_SPOILING_CASES 200
+#define MAX_SPOILING_CASES 500
 
 static struct frame_writer frames;
 static int rank, ranks;

@@ -69,4 +69,5 @@ FAMILY({"MPI_Recv", "MPI_Irecv", "MPI_Recv_init"}, receive,
        .traits = RING | PARTNER | RECEIVES | ANY_ARRIVAL | HUGE);
 FAMILY({"MPI_Mrecv", "MPI_Imrecv"}, matched_receive, .traits = RING | PARTNER | RECEIVES);
 FAMILY({"MPI_Sendrecv", "MPI_Isendrecv"}, sendrecv, .traits = RING | TWO_BUFFERS | RECEIVES);
-FAMILY({"MPI_Sendrecv_replace", "MPI_Isendrecv_replace"}, sendrecv_replace, .traits = RING);
+FAMILY({"MPI_Sendrecv_replace", "MPI_Isendrecv_replace"}, sendrecv_replace,
+       .traits = RING | ONE_DATATYPE);
