@@ -95,13 +95,17 @@ def main() -> None:
         again = measure(runner, "api/*")
         report_differences(f"Again, in {again.seconds:.1f} s", default, again)
 
-    isolated = measure(runner, "--isolate", *random.Random(SEED).sample(sorted(default.ran), SAMPLE))
+    isolated = measure(
+        runner, "--isolate", *random.Random(SEED).sample(sorted(default.ran), SAMPLE)
+    )
     ratio = (isolated.seconds / len(isolated.ran)) / (default.seconds / len(default.ran))
     print(f"With --isolate: {isolated}; that is {ratio:.0f} times as long for each case")
     report_differences("Batched and isolated", default, isolated)
 
     off = measure(runner, "api/*", OMPI_MCA_opal_cuda_support="0")
-    print(f"CUDA off: {off}; that is {off.seconds / default.seconds:.2f} times as long as with it on")
+    print(
+        f"CUDA off: {off}; that is {off.seconds / default.seconds:.2f} times as long as with it on"
+    )
     measure_scaling(runner)
 
 

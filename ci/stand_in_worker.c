@@ -16,8 +16,10 @@ static void list(size_t cases)
         char procedure[32];
         char id[96];
         snprintf(procedure, sizeof procedure, "MPI_Stand_in_%zu", i / CASES_PER_CELL);
-        snprintf(id, sizeof id, "api/%s/system/int,n=%zu,np=2,layout=vector,pointer=base", procedure, i);
-        const char *fields[] = {id, procedure, "", "system", "\"ranks\": 2", "", "2--", "2", "0", "0", "1", "1"};
+        snprintf(id, sizeof id, "api/%s/system/int,n=%zu,np=2,layout=vector,pointer=base",
+                 procedure, i);
+        const char *fields[] = {id,  procedure, "",  "system", "\"ranks\": 2", "", "2--", "2",
+                                "0", "0",       "1", "1"};
         frame_begin(&frames, "case");
         for (size_t field = 0; field < LENGTH(fields); field++)
             frame_add(&frames, fields[field]);
@@ -47,7 +49,8 @@ int main(int argc, char **argv)
 {
     const char *setting = getenv("STAND_IN_CASES");
     size_t cases = setting ? strtoul(setting, NULL, 10) : 0;
-    static const char *const facts[] = {"library", "library_build", "library_path", "mpi_version", "evidence"};
+    static const char *const facts[] = {"library", "library_build", "library_path", "mpi_version",
+                                        "evidence"};
     for (size_t i = 0; i < LENGTH(facts); i++)
         frame_send("fact", facts[i], "none");
     for (int i = 1; i < argc; i++) {

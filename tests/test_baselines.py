@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 
 import pytest
-from suite import run
+from suite import ROOT, run
 
 from mpikinds_report.cli import main
 
@@ -28,6 +28,12 @@ def with_baseline(tmp_path, content, case=ONE, **how):
 )
 def test_a_listed_failure_is_accepted_however_the_file_was_saved(tmp_path, content):
     assert with_baseline(tmp_path, content, fault="wrong-bytes").status == 0
+
+
+def test_a_stored_baseline_of_format_1_still_opens(tmp_path):
+    stored = ROOT / "tests/format-1/baseline.txt"
+    case = "api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"
+    assert with_baseline(tmp_path, stored.read_bytes(), case, gpu="emulated-cuda").status == 0
 
 
 def test_another_failure_than_the_listed_one_is_not(tmp_path):

@@ -44,7 +44,7 @@ def test_ids_are_stable(ids):
     """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
     newer = ()
     first = sorted(case for case in ids if not any(value in case for value in newer))
-    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == "c01b70fd7b483033"
 
 
 def test_profiles_nest_and_an_id_selects_itself_in_any(ids):

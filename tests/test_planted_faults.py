@@ -130,7 +130,7 @@ def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_awar
 @pytest.mark.parametrize(
     ("fault", "procedure", "condition"),
     [
-        ("above-32k", "MPI_Send", "at least 32836 bytes"),
+        ("above-32k", "MPI_Send", "fails with a count of at least 8209"),
         ("in-place", "MPI_Allreduce", "MPI_IN_PLACE"),
         ("other-root", "MPI_Bcast", "comm intra and root last"),
         ("gaps", "MPI_Recv", "layout "),
@@ -141,10 +141,10 @@ def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_awar
         ("displacements", "MPI_Gatherv", "blocks "),
         ("intercommunicator", "MPI_Scatter", "comm inter"),
         ("three-ranks", "MPI_Scan", "3 ranks"),
-        ("input-changed", "MPI_Scan", "at least 4124 bytes and separate buffers"),
+        ("input-changed", "MPI_Scan", "a count of at least 1031 and separate buffers"),
         ("top-bit", "MPI_Reduce_local", "datatype uint16 and op max or min"),
         ("graph", "MPI_Neighbor_allgather", "topology graph"),
-        ("file-offset", "MPI_File_write_at", "bytes"),
+        ("file-offset", "MPI_File_write_at", "a count of at least"),
         ("dynamic-window", "MPI_Put", "window dynamic"),
         ("new-value", "MPI_Fetch_and_op", "op bxor"),
     ],

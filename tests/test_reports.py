@@ -89,12 +89,12 @@ def test_a_reading_lowers_no_cell(tmp_path):
     [
         (lambda v: v["in_place"] == "yes", "fails with MPI_IN_PLACE"),
         (
-            lambda v: v["bytes"] > 100 and v["ranks"] == 3,
-            "fails with 3 ranks and at least 500 bytes",
+            lambda v: v["count"] > 100 and v["ranks"] == 3,
+            "fails with 3 ranks and a count of at least 500",
         ),
         (
             lambda v: v["on"] != "send",
-            "fails with anything but only the send buffer in this memory",
+            "works only with the send buffer alone in this memory",
         ),
         (lambda v: v["op"] in ("max", "min"), "fails with op max or min"),
         (lambda v: v["ranks"] == 2 or v["op"] == "sum", "fails with 2 ranks; with op sum"),
@@ -102,7 +102,7 @@ def test_a_reading_lowers_no_cell(tmp_path):
 )
 def test_a_partial_cell_names_the_smallest_condition(tmp_path, fails, note):
     variants = [
-        {"in_place": in_place, "bytes": size, "ranks": ranks, "on": on, "op": op}
+        {"in_place": in_place, "count": size, "ranks": ranks, "on": on, "op": op}
         for in_place in ("no", "yes")
         for size in (4, 500, 9000)
         for ranks in (2, 3, 4)

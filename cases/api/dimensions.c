@@ -156,6 +156,11 @@ bool row_is_allowed(const struct row *row, unsigned traits)
         return false;
     if (inter && (in_place || (traits & EQUAL_GROUPS && is(row, DIM_RANKS, 3))))
         return false;
+    /* In place on one rank nothing moves, so other values would be covered in name only. */
+    for (int dimension = DIM_LAYOUT;
+         in_place && is(row, DIM_RANKS, 1) && dimension < TABLED_DIMENSIONS; dimension++)
+        if (row->at[dimension] != COVER_UNSET && row->at[dimension] != 0)
+            return false;
     if (early && is(row, DIM_PEER, true))
         return false;
     /* Without a root, no rank has a send buffer then. */

@@ -192,7 +192,11 @@ static struct call call_of(const struct trial *trial)
     c.root = setting(&c, DIM_ROOT) ? trial->ranks - 1 : 0;
     c.is_root = c.rank == c.root;
     c.in_place = setting(&c, DIM_IN_PLACE);
-    c.in_flight = setting(&c, DIM_STRESS) == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT : 1;
+    /* One element often comes out right by luck, so such an operation is tried on many. */
+    bool needs_many =
+        procedure->traits & ONE_ELEMENT &&
+        (c.element != &elements[ELEMENT_INT] || (operation != OP_SUM && operation != OP_NONE));
+    c.in_flight = needs_many || setting(&c, DIM_STRESS) == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT : 1;
     return c;
 }
 

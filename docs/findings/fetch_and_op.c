@@ -1,4 +1,4 @@
-/* 2 ranks. MPI_Fetch_and_op with a logical operation, and with MPI_SHORT_INT. */
+/* 2 ranks. MPI_Fetch_and_op with logical, bitwise and unsigned operands, and with a pair. */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -23,6 +23,15 @@ int main(void)
     fetch_and_op(&(int){16}, &result, target, MPI_INT, MPI_LOR);
     printf("0 || 16: fetched %d, left %d; expected 0 and not 0\n", result, target[0]);
 
+    long bits = 6;
+    long old_bits = 0;
+    fetch_and_op(&(long){3}, &old_bits, &bits, MPI_LONG, MPI_BAND);
+    printf("6 & 3: fetched %ld, left %ld; expected 6 and 2\n", old_bits, bits);
+
+    _Alignas(8) unsigned large[2] = {1, 0};
+    fetch_and_op(&(unsigned){3000000000U}, &(unsigned){0}, large, MPI_UNSIGNED, MPI_MAX);
+    printf("max(1, 3000000000) = %u, expected 3000000000\n", large[0]);
+
     _Alignas(8) struct pair {
         short value;
         int index;
@@ -30,5 +39,5 @@ int main(void)
     fetch_and_op(&(struct pair){0, 5}, &fetched, &held, MPI_SHORT_INT, MPI_MAXLOC);
     printf("fetched (%d, %d), expected (1, 343)\n", fetched.value, fetched.index);
     MPI_Finalize();
-    return result != 0 || target[0] == 0 || fetched.index != 343;
+    return result != 0 || target[0] == 0 || bits != 2 || large[0] == 1 || fetched.index != 343;
 }

@@ -11,7 +11,7 @@ struct cell {
     const char *memory;
     unsigned in_profile; /* cases, selected or not */
     unsigned ended_jobs;
-    bool shown_failing;
+    bool has_hung, shown_failing;
 };
 
 /* Cases that can share a job. */

@@ -134,16 +134,17 @@ static const char *signature_of(const struct job_ending *ending)
  * A hang may be a stalled machine, and a crash or a failure on host memory the late effect of an
  * earlier case. Such a case goes first in the next job, and is believed if it fails there too.
  * A failure that has been confirmed so before is believed at once, unless the job had wrong data.
+ * So is a hang in a cell that has had one.
  */
 static bool deserves_another_try(const struct run *run, const struct case_entry *entry,
                                  const struct job_ending *ending)
 {
     enum outcome outcome = ending->result.verdict.outcome;
     bool on_host = ending->step % 2 || !kind_is_gpu(entry->cell->memory);
-    if (ending->steps_begun == 1)
-        return outcome == OUTCOME_HANG && !entry->retried;
     if (outcome == OUTCOME_HANG)
-        return true;
+        return !entry->cell->has_hung && (!entry->retried || ending->steps_begun > 1);
+    if (ending->steps_begun == 1)
+        return false;
     bool familiar = *signature_of(ending) && words_have(&run->confirmed, signature_of(ending));
     return (!familiar || ending->had_wrong_data) &&
            (outcome == OUTCOME_CRASH || (on_host && is_failure(outcome)));
@@ -207,6 +208,7 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
                     outcome_names[ending.result.verdict.outcome], ending.result.verdict.message);
         free(folder_keep_log(run, entry, &job.printed));
     } else if (entry) {
+        entry->cell->has_hung |= ending.result.verdict.outcome == OUTCOME_HANG;
         if (ending.steps_begun == 1)
             words_add_once(&run->confirmed, signature_of(&ending));
         on_ended(schedule, ending.step, &ending.result, &job.printed);

@@ -147,8 +147,8 @@ static void print_stale_entries(const struct run *run)
     for (size_t i = 0; i < run->baseline.count && shown < MAX_STALE_LINES; i++) {
         const struct baseline_entry *entry = &run->baseline.entries[i];
         if (entry->matched_a_pass && !entry->accepted_a_case) {
-            printf("%s:%u: %s was not needed; its cases passed.\n", run->options.baseline,
-                   entry->line, entry->glob);
+            printf("%s:%u: %s was not needed in this run.\n", run->options.baseline, entry->line,
+                   entry->glob);
             shown++;
         }
     }

@@ -30,14 +30,15 @@ static void begin_frame(const char *type, size_t position, bool twin)
     frame_add_number(&frames, twin);
 }
 
-static uint64_t seed_of(const struct test_case *test, bool twin)
+/* A twin gets the same data, so that it meets a fault that depends on the values. */
+static uint64_t seed_of(const struct test_case *test)
 {
     static struct text id;
     static struct text variant;
     text_truncate(&id, 0);
     text_truncate(&variant, 0);
     test->describe(test, &id, &variant);
-    return hash_bytes(id.chars, id.length) + twin;
+    return hash_bytes(id.chars, id.length);
 }
 
 static bool has_threads(void)
@@ -52,8 +53,8 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin, c
     const struct test_case *test = &planned->test;
     const char *memory = twin ? "system" : test->memory;
     trial_start(planned->position, twin, rank, kind_is_gpu(memory));
-    struct trial trial = {
-        test, memory, ranks_fresh_communicator(), rank, ranks, seed_of(test, twin), io_dir};
+    struct trial trial = {test,          memory, ranks_fresh_communicator(), rank, ranks,
+                          seed_of(test), io_dir};
     if (test->needs.threads && !has_threads())
         trial_skip("the library does not provide MPI_THREAD_MULTIPLE");
     else

@@ -68,10 +68,12 @@ def render(run: Run) -> str:
     ]
     records = run.records
     large = [record for record in records if fnmatchcase(record.id, LARGE_COUNT_FORMS)]
-    if large and all(record.skip_reason == "absent" for record in large):
+    # With a selection, a wide glob would also accept cases that did not run.
+    everything = not run.manifest["selection"]
+    if everything and large and all(record.skip_reason == "absent" for record in large):
         lines.append(f"{LARGE_COUNT_FORMS}  skipped  the library has no large-count forms")
         records = [record for record in records if not fnmatchcase(record.id, LARGE_COUNT_FORMS)]
-    for glob, matched in _entries(records, depth=2):
+    for glob, matched in _entries(records, depth=2 if everything else 3):
         outcomes = ",".join(sorted({record.outcome for record in matched}))
         telling = min(matched, key=lambda record: record.outcome == "skipped")
         reason = _one_line(telling.message)[:MAX_REASON].strip(" #") or "no message"
