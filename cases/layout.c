@@ -50,32 +50,26 @@ size_t layout_span(const struct layout *layout, const struct element *element, M
     return count ? (size_t)((count - 1) * layout->extent + last + 1) * element->size : 0;
 }
 
-static void need(int code)
-{
-    if (code != MPI_SUCCESS)
-        trial_abandon("the library refused a derived datatype with error code %d", code);
-}
-
 MPI_Datatype layout_type(const struct layout *layout, const struct element *element, bool alike,
                          const void *address)
 {
     MPI_Datatype type = element->type;
     if (layout->construct)
-        need(layout->construct(element, alike, &type));
+        trial_need(layout->construct(element, alike, &type), "a datatype constructor");
     if (address) {
         MPI_Datatype item = type;
         MPI_Aint displacement;
-        need(MPI_Get_address(address, &displacement));
-        need(MPI_Type_create_hindexed(1, (int[]){1}, &displacement, item, &type));
+        NEED(MPI_Get_address, address, &displacement);
+        NEED(MPI_Type_create_hindexed, 1, (int[]){1}, &displacement, item, &type);
         layout_free_type(item, element);
     }
     if (type != element->type)
-        need(MPI_Type_commit(&type));
+        NEED(MPI_Type_commit, &type);
     return type;
 }
 
 void layout_free_type(MPI_Datatype type, const struct element *element)
 {
     if (type != element->type)
-        need(MPI_Type_free(&type));
+        NEED(MPI_Type_free, &type);
 }

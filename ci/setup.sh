@@ -86,9 +86,12 @@ has_cuda_headers() { cmake -P cmake/CudaHeaders.cmake 2>/dev/null | grep -q 'hea
 # Debian's CUDA is too old, so without conda the headers come from NVIDIA's own wheels.
 need_cuda_headers() {
     has_cuda_headers && return
-    local wheels=$deps/cuda-wheels
-    if from_conda cuda cuda-cudart-dev=13 cuda-driver-dev=13 cuda-crt=13; then
-        cuda_roots=$deps/cuda
+    local wheels=$deps/cuda-wheels crt=cuda-crt-dev_linux-64
+    [ "$(uname -m)" = x86_64 ] || crt=cuda-crt-dev_linux-$(uname -m)
+    # The backend takes the first, which runs on old and new drivers. MPIs are linked to either.
+    if from_conda cuda-12 cuda-cudart-dev=12 "$crt=12" &&
+        from_conda cuda-13 cuda-cudart-dev=13 "$crt=13"; then
+        cuda_roots="$deps/cuda-12;$deps/cuda-13"
     elif [ -d "$wheels/nvidia/cu13" ] || {
         say "Installing NVIDIA's CUDA 13 runtime and headers from PyPI into ${wheels#"$PWD"/}"
         quietly "$venv/bin/pip" install --target "$wheels" 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-crt==13.*'

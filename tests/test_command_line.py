@@ -112,7 +112,7 @@ def test_a_disk_that_fills_up_stops_the_run_and_loses_nothing(tmp_path):
     assert "results.jsonl" in process.stderr
     resumed = run(tmp_path, "--launcher", unlimited, "--resume", *cases)
     assert resumed.status == 0
-    assert list(resumed.outcomes) == mpikinds("list", *cases).stdout.split()
+    assert sorted(resumed.outcomes) == sorted(mpikinds("list", *cases).stdout.split())
 
 
 def test_launches_that_keep_failing_stop_the_run(tmp_path):

@@ -55,7 +55,7 @@ def test_the_librarys_output_cannot_pass_for_a_result(tmp_path):
 def test_a_hang_that_does_not_recur_is_not_believed(tmp_path):
     finished = run(tmp_path / "r", BROKEN, *QUICK, fault="hang-once", PLANTED_MARKER=tmp_path / "m")
     assert finished.records[BROKEN]["outcome"] == "pass"
-    assert finished.records[BROKEN]["retried"]
+    assert finished.records[BROKEN]["flaky"]
 
 
 @pytest.mark.parametrize("fault", ["poison-crash", "poison-data"])
@@ -73,12 +73,18 @@ def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes
     assert all(r["skip_reason"] == "stopped-early" for r in records[crashes:])
 
 
-def test_a_failed_prerequisite_blocks_a_case(tmp_path):
-    finished = run(tmp_path, "api/MPI_Put/system/*", *QUICK, fault="no-windows")
+@pytest.mark.parametrize(
+    ("fault", "cell", "prerequisite"),
+    [
+        ("no-windows", "MPI_Put/system", "MPI_Win_create"),
+        ("no-memory", "MPI_Send/mpi:alloc_mem", "MPI_Alloc_mem"),
+    ],
+)
+def test_a_failed_prerequisite_blocks_a_case(tmp_path, fault, cell, prerequisite):
+    finished = run(tmp_path, f"api/{cell}/*", *QUICK, fault=fault)
     assert finished.status == 1
-    assert {(r["skip_reason"], r["blocked_by"]) for r in finished.records.values()} == {
-        ("blocked", "MPI_Win_create")
-    }
+    blocks = {(r["skip_reason"], r["blocked_by"]) for r in finished.records.values()}
+    assert blocks == {("blocked", prerequisite)}
 
 
 @pytest.fixture
@@ -105,6 +111,7 @@ def gpu_aware(tmp_path):
         ("device-touch", "host-access", "(libplanted.so)"),
         ("device-no-wait", "wrong-data", "recvbuf+0"),
         ("device-error", "error", "MPI_Allgather returned"),
+        ("device-poison", "error", "MPI_Allgather returned"),
         ("device-crash", "crash", "signal 11"),
         ("device-kernel", "inconclusive", "runs no kernels (cuLaunchKernel)"),
         ("device-unmodelled", "inconclusive", "does not model cuGraphCreate"),
@@ -118,6 +125,15 @@ def test_outcomes_on_device_memory(gpu_aware, fault, outcome, message):
     assert message in record["message"]
     assert len(finished.records) == 1  # the twin writes no record
     assert finished.status == (2 if outcome == "inconclusive" else 0)
+
+
+def test_a_gpu_case_is_not_blamed_for_its_neighbours(tmp_path):
+    innocent = "api/MPI_Alltoall/cuda:device/int,n=0,np=2"
+    finished = run(
+        tmp_path, DEVICE, innocent + "*", gpu="emulated-cuda", fault="device-poison-others"
+    )
+    assert finished.outcomes.pop(DEVICE) == "error"
+    assert set(finished.outcomes.values()) == {"pass"}
 
 
 def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_aware):
@@ -154,6 +170,21 @@ def test_a_fault_under_one_condition_is_found_and_named(tmp_path, fault, procedu
     cell = columns_of([load_run(tmp_path)])[0].cell(procedure, "system")
     assert cell.status == "partial"
     assert condition in cell.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("fault", "procedure"), [("returns-early", "MPI_Send"), ("completes-late", "MPI_Rget")]
+)
+def test_a_call_that_has_not_completed_when_it_says_so_is_found(tmp_path, fault, procedure):
+    finished = run(tmp_path, f"api/{procedure}/system/*np=2*", fault=fault)
+    assert "wrong-data" in finished.outcomes.values()
+
+
+def test_locks_on_ordinary_memory_are_not_required(tmp_path):
+    records = run(tmp_path, "api/MPI_Put/system/*np=2*").records.values()
+    for record in records:
+        locked = record["variant"]["epoch"].startswith("lock")
+        assert record["required"] == (not locked or record["variant"]["window"] != "create")
 
 
 def test_a_position_that_is_ignored_is_found(tmp_path):

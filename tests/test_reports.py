@@ -64,6 +64,7 @@ def cell_of(folder, cases, planned=None):
         ([skipped("blocked", blocked_by="MPI_Win_create"), case("inconclusive")], "no"),
         ([case(), case("inconclusive")], "unconfirmed"),
         ([case(), skipped("stopped-early")], "unconfirmed"),
+        ([case(fields={"flaky": True})], "unconfirmed"),
         ([case(moves_data=False)], "unconfirmed"),
         ([skipped("absent")], "absent"),
         ([case("inconclusive")], "unknown"),

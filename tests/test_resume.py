@@ -49,7 +49,7 @@ def test_no_rank_outlives_the_runner(tmp_path, ending):
     with start(tmp_path, ONE, "--timeout", "600", fault="hang", MARKER=marker) as runner:
         wait_until(lambda: (tmp_path / "run.json").exists())
         wait_until(lambda: processes_with(marker).count("mpikinds-worker") == 2)
-        second = run(tmp_path, ONE, "--resume", fault="hang")
+        second = run(tmp_path, ONE, "--resume", "--timeout", "600", fault="hang")
         runner.send_signal(ending)
     wait_until(lambda: not processes_with(marker))
     assert "another mpikinds is writing" in second.output
@@ -65,6 +65,7 @@ def test_results_are_never_overwritten_or_mixed(tmp_path):
         ([ONE, "--resume"], {"gpu": "emulated-cuda"}, "another --gpu"),
         ([ONE, "--resume"], {"MPIR_CVAR_BCAST_MIN_PROCS": "3"}, "another environment"),
         ([ONE, "--resume", "--profile", "full"], {}, "another --profile"),
+        ([ONE, "--resume", "--timeout", "1"], {}, "another --timeout"),
         (["api/MPI_Send/*", "--resume"], {}, "other globs"),
     ]:
         finished = run(tmp_path, *arguments, **how)

@@ -165,6 +165,7 @@ bool call_end(struct call *c, int code);
                                 : CALL(c, persistent, __VA_ARGS__, MPI_INFO_NULL, (c)->request))
 
 /* Another procedure, which the one under test needs at the other end. */
-#define CALL_PARTNER(c, name, ...) (fill_operands(c), trial_check(name(__VA_ARGS__), #name))
+#define CALL_PARTNER(c, name, ...)                                                                 \
+    (fill_operands(c), trial_check_prerequisite(name(__VA_ARGS__), #name))
 
 void run_call_case(const struct trial *trial);

@@ -159,25 +159,52 @@ static unsigned activity_of(const struct held_operand *held)
     return bits;
 }
 
+static void check_operand(const struct call *c, const struct held_operand *held)
+{
+    /* Wrong bytes could not change the outcome any more. */
+    if (!held->filled || trial_has_failed())
+        return;
+    const char *actual;
+    need_memory(buffer_download(&held->operand.buffer, &actual));
+    for (size_t j = 0; j < held->segment_count; j++)
+        if (held->segments[j].meaning == EXPECTS)
+            write_segment(c, held, &held->segments[j]);
+    for (size_t j = 0; j < held->segment_count; j++)
+        accept_freedom(c, held, &held->segments[j], actual);
+    ptrdiff_t offset = -(ptrdiff_t)held->operand.buffer.lead;
+    if (buffer_next_difference(&held->operand.buffer, actual, &offset))
+        report_difference(held, actual, offset);
+}
+
+static bool is_only_read(const struct held_operand *held)
+{
+    for (size_t i = 0; i < held->segment_count; i++)
+        if (held->segments[i].meaning != HOLDS)
+            return false;
+    return held->segment_count > 0;
+}
+
+void reclaim_operands(struct call *c, int slot)
+{
+    for (size_t i = 0; i < c->holdings->next; i++) {
+        struct held_operand *held = c->holdings->operands[i];
+        if (held->slot != slot || !(held->role & (SEND | ORIGIN | RESULT)))
+            continue;
+        if (is_only_read(held) || held->role != SEND)
+            check_operand(c, held);
+        if (is_only_read(held) && !trial_has_failed()) {
+            buffer_seed(&held->operand.buffer, pattern_key(c->key, ~(uint64_t)i));
+            need_memory(buffer_upload(&held->operand.buffer));
+        }
+    }
+}
+
 unsigned check_operands(struct call *c)
 {
     unsigned activity = 0;
     for (size_t i = 0; i < c->holdings->count; i++) {
-        const struct held_operand *held = c->holdings->operands[i];
-        activity |= activity_of(held);
-        /* Wrong bytes could not change the outcome any more. */
-        if (!held->filled || trial_has_failed())
-            continue;
-        const char *actual;
-        need_memory(buffer_download(&held->operand.buffer, &actual));
-        for (size_t j = 0; j < held->segment_count; j++)
-            if (held->segments[j].meaning == EXPECTS)
-                write_segment(c, held, &held->segments[j]);
-        for (size_t j = 0; j < held->segment_count; j++)
-            accept_freedom(c, held, &held->segments[j], actual);
-        ptrdiff_t offset = -(ptrdiff_t)held->operand.buffer.lead;
-        if (buffer_next_difference(&held->operand.buffer, actual, &offset))
-            report_difference(held, actual, offset);
+        activity |= activity_of(c->holdings->operands[i]);
+        check_operand(c, c->holdings->operands[i]);
     }
     return activity;
 }

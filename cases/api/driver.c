@@ -27,6 +27,9 @@ bool call_end(struct call *c, int code)
         *c->request = MPI_REQUEST_NULL;
         return false;
     }
+    /* A one-sided call completes with its epoch, and a local one leaves nothing behind. */
+    if (c->form == BLOCKING && !(c->procedure->traits & (WINDOW | LOCAL)))
+        reclaim_operands(c, c->index);
     return c->form != PERSISTENT || CHECK(MPI_Start, c->request);
 }
 
@@ -65,10 +68,12 @@ static unsigned exchange(struct call *c)
         family->body(c);
     }
     c->index = 0;
-    for (struct slot *slot = c->slots; slot < c->slots + c->in_flight; slot++) {
-        await(&slot->request, &slot->status, "MPI_Wait");
-        await(&slot->partner_request, &(MPI_Status){0}, "MPI_Wait for the other end");
+    for (int i = 0; i < c->in_flight && c->form != BLOCKING; i++) {
+        await(&c->slots[i].request, &c->slots[i].status, "MPI_Wait");
+        reclaim_operands(c, i);
     }
+    for (int i = 0; i < c->in_flight; i++)
+        await(&c->slots[i].partner_request, &(MPI_Status){0}, "MPI_Wait for the other end");
     if (family->fixture && family->fixture->complete)
         family->fixture->complete(c);
     unsigned seen = check_operands(c);
@@ -153,9 +158,8 @@ static void split_into_groups(struct call *c)
     bool upper = trial->rank >= half;
     MPI_Comm group;
     c->first_peer = upper ? 0 : half;
-    if (PMPI_Comm_split(trial->comm, upper, 0, &group) != MPI_SUCCESS ||
-        PMPI_Intercomm_create(group, 0, trial->comm, c->first_peer, 0, &c->comm) != MPI_SUCCESS)
-        trial_abandon("the library made no intercommunicator");
+    NEED(MPI_Comm_split, trial->comm, upper, 0, &group);
+    NEED(MPI_Intercomm_create, group, 0, trial->comm, c->first_peer, 0, &c->comm);
     PMPI_Comm_free(&group);
     PMPI_Comm_set_errhandler(c->comm, MPI_ERRORS_RETURN);
     PMPI_Comm_rank(c->comm, &c->rank);

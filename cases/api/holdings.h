@@ -14,6 +14,8 @@ struct held_operand {
     const char *name;
     const struct element *element;
     const struct layout *layout;
+    enum role role;
+    int slot;        /* the call that it belongs to */
     bool under_test; /* it has the memory kind under test */
     bool filled, was_copied_to;
     struct segment *segments;
@@ -44,6 +46,11 @@ void need_memory(const char *failure);
 enum { DATA_ARRIVED = 1 << 0, TESTED_MEMORY_USED = 1 << 1 };
 /* Fails the case if any byte is wrong. Returns those two bits for this rank. */
 unsigned check_operands(struct call *c);
+/*
+ * For a call that has just completed locally: overwrites its inputs, as a program may, and checks
+ * what a one-sided request has fetched. Both would go unnoticed once the other end has finished.
+ */
+void reclaim_operands(struct call *c, int slot);
 
 /* --- questions.c --- */
 

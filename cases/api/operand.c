@@ -14,6 +14,15 @@ void need_memory(const char *failure)
         trial_abandon("the suite could not handle its memory: %s", failure);
 }
 
+static void create_buffer(struct buffer *buffer, const struct allocator *allocator, size_t size,
+                          size_t lead, void *memory)
+{
+    const char *failure = buffer_create(buffer, allocator, size, lead, memory);
+    if (failure && allocator->source == FROM_MPI)
+        trial_need(MPI_ERR_NO_MEM, "MPI_Alloc_mem");
+    need_memory(failure);
+}
+
 const struct allocator *tested_allocator(const struct call *c)
 {
     const struct allocator *allocator = &allocators[c->row->at[DIM_ALLOCATOR]];
@@ -46,8 +55,8 @@ static void *next_slice(struct call *c, size_t size)
     if (!holdings->slab.allocator) {
         size_t largest =
             (size_t)block_for(c, c->trial->ranks) * MAX_LAYOUT_EXTENT * c->element->size;
-        need_memory(buffer_create(&holdings->slab, tested_allocator(c),
-                                  SLICES_PER_SLAB * (largest + INTERIOR_LEAD), 0, NULL));
+        create_buffer(&holdings->slab, tested_allocator(c),
+                      SLICES_PER_SLAB * (largest + INTERIOR_LEAD), 0, NULL);
     }
     void *slice = holdings->slab.data + holdings->slab_used;
     holdings->slab_used += (size + 15) / 16 * 16;
@@ -77,6 +86,8 @@ static struct operand *declare(struct call *c, enum role role, const char *name,
     *held = (struct held_operand){.name = name,
                                   .element = shape.element,
                                   .layout = shape.layout,
+                                  .role = role,
+                                  .slot = c->index,
                                   .under_test = is_under_test(c, role)};
 
     struct operand *operand = &held->operand;
@@ -85,7 +96,7 @@ static struct operand *declare(struct call *c, enum role role, const char *name,
     size_t size = layout_span(shape.layout, shape.element, count);
     if (!shape.memory && held->under_test && setting(c, DIM_POINTER) == POINTER_SLICES)
         shape.memory = next_slice(c, buffer_footprint(size, lead_of(c)));
-    need_memory(buffer_create(&operand->buffer, allocator, size, lead_of(c), shape.memory));
+    create_buffer(&operand->buffer, allocator, size, lead_of(c), shape.memory);
     trial_name_memory(name, operand->buffer.data, size, BUFFER_GUARD, allocator->on_device);
 
     operand->address = shape.at_bottom ? MPI_BOTTOM : operand->buffer.data;

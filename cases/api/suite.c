@@ -1,6 +1,7 @@
 /* The api/ suite: every registered procedure, on every memory kind, in each of its variants. */
 #include "call.h"
 #include "kinds/grammar.h"
+#include "rma/window.h"
 #include "variants.h"
 
 #include <limits.h>
@@ -75,6 +76,10 @@ static void emit_row(struct test_case test, const struct row *row, case_sink *em
     test.needs = (struct launch_needs){(int)value_of(row, DIM_RANKS)->number,
                                        stress == STRESS_THREAD, stress == STRESS_GPU_AFTER_MPI};
     test.moves_data = count > 0 && !value_of(row, DIM_PEER)->number;
+    /* Locks are portable only in memory that MPI allocated or attached (MPI 4.1, 12.5.3). */
+    long long epoch = value_of(row, DIM_EPOCH)->number;
+    test.optional = (epoch == EPOCH_LOCK || epoch == EPOCH_LOCK_ALL) &&
+                    value_of(row, DIM_FLAVOR)->number == FLAVOR_CREATE;
     test.time_factor = count > INT_MAX ? 30 : test.profile == PROFILE_FULL ? 3 : 1;
     memcpy(test.values, row, sizeof *row);
     emit(&test);

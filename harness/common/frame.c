@@ -66,6 +66,7 @@ void frame_add_verdict(struct frame_writer *writer, const struct verdict *verdic
     frame_add(writer, verdict->blocked_by);
     frame_add(writer, verdict->reading);
     frame_add(writer, verdict->message);
+    frame_add_number(writer, verdict->spoils_job);
 }
 
 void frame_end(struct frame_writer *writer)
@@ -156,7 +157,8 @@ bool frame_verdict(const struct frame *frame, int first_field, struct verdict *v
     int outcome = name_index(fields[0], outcome_names, OUTCOME_COUNT);
     *verdict = (struct verdict){.outcome = (enum outcome)outcome,
                                 .idle = frame_number(frame, first_field + 1),
-                                .ipc_copies = frame_number(frame, first_field + 2)};
+                                .ipc_copies = frame_number(frame, first_field + 2),
+                                .spoils_job = frame_number(frame, first_field + 7)};
     COPY_STRING(verdict->skip_reason, fields[3]);
     COPY_STRING(verdict->blocked_by, fields[4]);
     COPY_STRING(verdict->reading, fields[5]);

@@ -38,5 +38,5 @@ bool frame_parse(char *line, struct frame *frame);
 bool frame_is(const struct frame *frame, const char *type, int field_count);
 uint64_t frame_number(const struct frame *frame, int field);
 
-#define VERDICT_FIELDS 7
+#define VERDICT_FIELDS 8
 bool frame_verdict(const struct frame *frame, int first_field, struct verdict *verdict);

@@ -25,6 +25,7 @@ enum {
     PROFILE,
     ABSENT,
     MOVES_DATA,
+    OPTIONAL,
     TIME_FACTOR,
     FIELD_COUNT,
 };
@@ -118,6 +119,7 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
         .profile = (uint8_t)frame_number(frame, PROFILE),
         .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
         .absent = frame_number(frame, ABSENT),
+        .optional = frame_number(frame, OPTIONAL),
         .moves_data = frame_number(frame, MOVES_DATA),
     };
 }

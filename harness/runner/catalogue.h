@@ -11,7 +11,8 @@ struct cell {
     const char *memory;
     unsigned in_profile; /* cases, selected or not */
     unsigned ended_jobs;
-    bool has_hung, shown_failing;
+    bool has_hung, has_failed, has_failed_twin; /* each of them believed */
+    bool shown_failing;
 };
 
 /* Cases that can share a job. */
@@ -29,8 +30,9 @@ struct case_entry {
     const struct group *group;
     uint32_t position; /* in the group */
     uint8_t profile, time_factor;
-    bool absent, moves_data;
+    bool absent, moves_data, optional;
     bool recorded, retried;
+    bool flaky; /* its first try failed in a job with no earlier failure to blame */
 };
 
 struct catalogue {

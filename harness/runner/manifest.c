@@ -104,6 +104,8 @@ char *manifest_json(const struct run *run, bool complete)
     list_member(&out, "selection", options->globs, options->glob_count);
     taken_member(&out, "selection_digest", formatted("%016" PRIx64, run->catalogue.digest));
     string_member(&out, "require", options->required);
+    member(&out, "timeout");
+    text_printf(&out, "%g", options->timeout);
     member(&out, "isolate");
     json_bool(&out, options->isolate);
     taken_member(&out, "launcher", public_command(&run->launcher.template));
@@ -150,6 +152,7 @@ void manifest_resume(struct run *run, const char *earlier, const char *path)
         {"selection", "other globs"},
         {"selection_digest", "other cases"},
         {"require", "another --require"},
+        {"timeout", "another --timeout"},
         {"isolate", "another --isolate"},
         {"launcher", "another --launcher"},
         {"environment", "another environment"},

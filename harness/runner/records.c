@@ -14,7 +14,7 @@ static bool is_required(const struct run *run, const struct case_entry *entry)
 {
     const char *memory = entry->cell->memory;
     const char *claimed = run->facts.memory_kinds ? run->facts.memory_kinds : "";
-    return !entry->absent && !*entry->reading_if_failed &&
+    return !entry->absent && !entry->optional && !*entry->reading_if_failed &&
            (!kind_is_gpu(memory) || kinds_cover(claimed, memory) ||
             kinds_cover(run->options.required, memory));
 }
@@ -58,6 +58,8 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
         text_printf(&line, ", \"ipc_copies\": %" PRIu64, verdict->ipc_copies);
     text_add(&line, result->ended_job ? ", \"ended_job\": true" : "");
     text_add(&line, entry->retried ? ", \"retried\": true" : "");
+    text_add(&line,
+             entry->flaky && verdict->outcome <= OUTCOME_OBSERVED ? ", \"flaky\": true" : "");
     text_add(&line, "}\n");
     folder_append_record(run, &line);
     free(message);

@@ -26,8 +26,9 @@ struct run {
     struct facts facts;
     struct baseline baseline;
     struct tally tally;
-    struct words unmodelled; /* the calls that the software GPU could not answer */
-    struct words confirmed;  /* failures that have ended a job as its first case */
+    struct words unmodelled;      /* the calls that the software GPU could not answer */
+    struct words confirmed;       /* crashes that have ended a job as its first case */
+    struct words failing_on_host; /* procedures */
     const char *io_dir;
     int records; /* the descriptor of results.jsonl */
     double started, earlier_seconds;

@@ -1,4 +1,5 @@
 /* Decides what each launch runs, and what its reports and its death mean for the cases. */
+#include "doubt.h"
 #include "harness/common/plan.h"
 #include "kinds/grammar.h"
 #include "watch.h"
@@ -17,6 +18,8 @@ struct schedule {
     const struct group *group;
     struct case_entry **entries; /* by position; NULL where not selected */
     uint32_t first_unrecorded;
+    struct job_history history; /* of the running job */
+    bool advanced;              /* it has settled something */
     /* A failure on GPU memory, held until its host twin has run. */
     struct case_entry *held;
     struct result held_result;
@@ -52,7 +55,12 @@ static void conclude(struct run *run, struct case_entry *entry, struct result re
 {
     struct verdict *verdict = &result.verdict;
     const char *outcome = outcome_names[verdict->outcome];
-    if (is_failure(verdict->outcome) && *verdict->blocked_by) {
+    if (is_failure(verdict->outcome) && kind_is_gpu(entry->cell->memory) && run->unmodelled.count) {
+        /* The library may have switched something off because of that answer. */
+        set_message(verdict, formatted("the software GPU does not model %s; then %s on %s",
+                                       run->unmodelled.items[0], outcome, verdict->message));
+        verdict->outcome = OUTCOME_INCONCLUSIVE;
+    } else if (is_failure(verdict->outcome) && *verdict->blocked_by) {
         set_message(verdict, formatted("%s failed first (%s): %s", verdict->blocked_by, outcome,
                                        verdict->message));
         COPY_STRING(verdict->skip_reason, "blocked");
@@ -97,57 +105,48 @@ static double on_begun(void *context, uint64_t step)
     return schedule->run->options.timeout * (entry ? entry->time_factor : 1);
 }
 
+static void try_again(struct schedule *schedule, struct case_entry *entry, bool twin,
+                      const struct verdict *verdict, struct text *printed)
+{
+    entry->retried = true;
+    entry->flaky |= !twin && !schedule->history.spoilt;
+    text_printf(printed, "(%s%s: %s; it is tried again in a fresh job)\n",
+                twin ? "its host twin: " : "", outcome_names[verdict->outcome], verdict->message);
+    free(folder_keep_log(schedule->run, entry, printed));
+}
+
 /* A case whose frames got lost keeps no record, and so runs again. */
-static void on_ended(void *context, uint64_t step, const struct result *reported,
-                     const struct text *printed)
+static bool on_ended(void *context, uint64_t step, const struct result *reported,
+                     struct text *printed)
 {
     struct schedule *schedule = context;
     struct case_entry *entry = entry_of(schedule, step);
     struct result result = *reported;
-    if (!entry)
-        return;
+    bool twin = step % 2;
+    if (!entry || (twin && schedule->held != entry))
+        return true;
+    schedule->advanced = true;
+    if (is_in_doubt(schedule->run, &schedule->history, entry, twin, &result)) {
+        try_again(schedule, entry, twin, &result.verdict, printed);
+        return false;
+    }
+    believe(schedule->run, &schedule->history, entry, twin, &result);
+
     if (result.verdict.outcome > OUTCOME_SKIPPED && printed->length) {
         char *log = folder_keep_log(schedule->run, entry, printed);
         if (result.verdict.outcome == OUTCOME_CRASH)
             set_message(&result.verdict, formatted("%s; see %s", result.verdict.message, log));
         free(log);
     }
-    if (step % 2) {
-        if (schedule->held == entry)
-            settle_with_twin(schedule, &result);
+    if (twin) {
+        settle_with_twin(schedule, &result);
     } else if (is_failure(result.verdict.outcome) && kind_is_gpu(entry->cell->memory)) {
         schedule->held = entry;
         schedule->held_result = result;
     } else {
         conclude(schedule->run, entry, result);
     }
-}
-
-/* A failure's message without its rank. */
-static const char *signature_of(const struct job_ending *ending)
-{
-    const char *message = ending->result.verdict.message;
-    return message + strcspn(message, ":");
-}
-
-/*
- * A hang may be a stalled machine, and a crash or a failure on host memory the late effect of an
- * earlier case. Such a case goes first in the next job, and is believed if it fails there too.
- * A failure that has been confirmed so before is believed at once, unless the job had wrong data.
- * So is a hang in a cell that has had one.
- */
-static bool deserves_another_try(const struct run *run, const struct case_entry *entry,
-                                 const struct job_ending *ending)
-{
-    enum outcome outcome = ending->result.verdict.outcome;
-    bool on_host = ending->step % 2 || !kind_is_gpu(entry->cell->memory);
-    if (outcome == OUTCOME_HANG)
-        return !entry->cell->has_hung && (!entry->retried || ending->steps_begun > 1);
-    if (ending->steps_begun == 1)
-        return false;
-    bool familiar = *signature_of(ending) && words_have(&run->confirmed, signature_of(ending));
-    return (!familiar || ending->had_wrong_data) &&
-           (outcome == OUTCOME_CRASH || (on_host && is_failure(outcome)));
+    return true;
 }
 
 static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
@@ -193,30 +192,18 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
     struct words arguments = plan_arguments(run, schedule->group, plan, NULL);
     if (schedule->held)
         words_add(&arguments, "twin-first");
-    size_t recorded_before = run->tally.recorded;
+    schedule->history = (struct job_history){0};
+    schedule->advanced = false;
     struct job job = launch_ranks(&run->launcher, ranks, &arguments);
     words_free(&arguments);
     folder_save_manifest(run, false);
 
     struct watcher watcher = {schedule, on_begun, on_ended};
     struct job_ending ending = watch_job(run, &job, ranks, &watcher);
-    struct case_entry *entry =
-        ending.in_step && !stop_signal ? entry_of(schedule, ending.step) : NULL;
-    if (entry && deserves_another_try(run, entry, &ending)) {
-        entry->retried = true;
-        text_printf(&job.printed, "(%s: %s; it is tried again in a fresh job)\n",
-                    outcome_names[ending.result.verdict.outcome], ending.result.verdict.message);
-        free(folder_keep_log(run, entry, &job.printed));
-    } else if (entry) {
-        entry->cell->has_hung |= ending.result.verdict.outcome == OUTCOME_HANG;
-        if (ending.steps_begun == 1)
-            words_add_once(&run->confirmed, signature_of(&ending));
+    if (ending.in_step && !stop_signal)
         on_ended(schedule, ending.step, &ending.result, &job.printed);
-    } else {
-        schedule->held = NULL; /* its twin asked for a fresh job, so the case is in doubt too */
-    }
 
-    bool advanced = entry || run->tally.recorded > recorded_before || stop_signal;
+    bool advanced = schedule->advanced || stop_signal;
     if (!advanced && (last_chance || ending.timed_out)) {
         progress_clear();
         exit_for_failed_launches(&run->launcher, &job, ranks, ending.status, ending.timed_out);

@@ -170,8 +170,7 @@ int print_summary(const struct run *run)
     print_counts(run);
     print_claims(run);
     if (tally->retried)
-        printf("%zu passed only on a second try, after a crash or a hang; see logs/.\n",
-               tally->retried);
+        printf("%zu passed only on a second try, in a fresh job; see logs/.\n", tally->retried);
     if (run->unmodelled.count)
         printf("The library made calls that the software GPU does not model, such as %s.\n",
                run->unmodelled.items[0]);

@@ -20,7 +20,7 @@ struct watch {
     uint64_t failing_step;
     struct verdict failure;
     uint64_t steps_done; /* no step below this one is still to end */
-    bool dying;
+    bool dying, unwanted;
     char prerequisite[sizeof((struct verdict){0}.blocked_by)];
 };
 
@@ -36,7 +36,6 @@ static void shorten_deadline(struct watch *watch, double seconds)
 
 static void on_begin(struct watch *watch, uint64_t step)
 {
-    watch->ending.steps_begun++;
     watch->ending.in_step = true;
     watch->ending.step = step;
     *watch->prerequisite = '\0';
@@ -74,12 +73,10 @@ static void on_frame(struct watch *watch, struct job *job, const struct frame *f
     } else if (frame_is(frame, "end", 3 + VERDICT_FIELDS) &&
                frame_verdict(frame, 3, &result.verdict)) {
         result.seconds = 1e-6 * (double)frame_number(frame, 2);
-        watch->ending.had_wrong_data |= result.verdict.outcome == OUTCOME_WRONG_DATA;
         on_step_over(watch, step_of(frame));
-        watch->watcher->ended(watch->watcher->context, step_of(frame), &result, &job->printed);
+        watch->unwanted =
+            !watch->watcher->ended(watch->watcher->context, step_of(frame), &result, &job->printed);
         text_truncate(&job->printed, 0);
-    } else if (frame_is(frame, "again", 3 + VERDICT_FIELDS)) {
-        on_step_over(watch, step_of(frame));
     } else if (frame_is(frame, "done", 0)) {
         on_step_over(watch, UINT64_MAX - 1);
     } else if (frame_is(frame, "failing", 2 + VERDICT_FIELDS) &&
@@ -106,7 +103,6 @@ static void explain_ending(struct watch *watch)
     ending->result.seconds = ending->in_step ? seconds_now() - watch->step_started : 0;
     if (failed && (!ending->in_step || watch->failing_step >= ending->step)) {
         /* A dying job can lose rank 0's last frames. */
-        ending->steps_begun += !ending->in_step || watch->failing_step > ending->step;
         ending->in_step = true;
         ending->step = watch->failing_step;
         *verdict = watch->failure;
@@ -130,16 +126,17 @@ struct job_ending watch_job(struct run *run, struct job *job, int ranks,
     struct watch watch = {
         .run = run, .watcher = watcher, .deadline = seconds_now() + SECONDS_TO_START};
     struct frame frame;
-    enum job_event event;
-    while ((event = job_next(job, watch.deadline, &frame)) == JOB_FRAME) {
+    enum job_event event = JOB_ENDED;
+    while (!watch.unwanted && (event = job_next(job, watch.deadline, &frame)) == JOB_FRAME) {
         exit_if_refused(&run->launcher, &frame, ranks);
         on_frame(&watch, job, &frame);
     }
     watch.ending.timed_out = event == JOB_TIMEOUT && !watch.dying;
-    if (event == JOB_TIMEOUT)
+    if (event == JOB_TIMEOUT || watch.unwanted)
         job_dismiss(job);
     else
         watch.ending.status = job_finish(job);
-    explain_ending(&watch);
+    if (!watch.unwanted)
+        explain_ending(&watch);
     return watch.ending;
 }

@@ -13,15 +13,13 @@ struct watcher {
     void *context;
     /* Returns the time limit of a step that has begun. */
     double (*begun)(void *context, uint64_t step);
-    void (*ended)(void *context, uint64_t step, const struct result *result,
-                  const struct text *printed);
+    /* Returns whether the job is to go on. */
+    bool (*ended)(void *context, uint64_t step, const struct result *result, struct text *printed);
 };
 
 struct job_ending {
     int status;
     bool timed_out;
-    unsigned steps_begun;
-    bool had_wrong_data; /* in a finished step, which may have damaged other memory too */
     bool in_step; /* the job died or was stopped in `step`, and `result` is what is known of it */
     uint64_t step;
     struct result result;

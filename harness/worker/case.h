@@ -23,6 +23,7 @@ struct test_case {
     struct launch_needs needs;
     bool absent; /* the library lacks the procedure */
     bool moves_data;
+    bool optional;   /* the standard lets a library refuse it */
     int time_factor; /* for cases that move very much data; 0 means 1 */
     /* Where the standard is open, failing is an answer too: the case is observed, with this. */
     const char *reading_if_failed;
@@ -55,6 +56,11 @@ void trial_fail(enum outcome outcome, const char *format, ...) PRINTF_LIKE(2);
 /* Fails the case unless `code` is MPI_SUCCESS, and returns whether it is. */
 bool trial_check(int code, const char *procedure);
 #define CHECK(procedure, ...) trial_check(procedure(__VA_ARGS__), #procedure)
+/* For another procedure than the one under test: its error blocks the case. */
+bool trial_check_prerequisite(int code, const char *procedure);
+/* The same, where the case cannot go on without it. An error ends the job. */
+void trial_need(int code, const char *procedure);
+#define NEED(procedure, ...) trial_need(procedure(__VA_ARGS__), #procedure)
 void trial_skip(const char *format, ...) PRINTF_LIKE(1);
 void trial_observe(const char *reading, const char *format, ...) PRINTF_LIKE(2);
 void trial_moved_no_data(void);

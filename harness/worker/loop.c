@@ -4,24 +4,11 @@
 #include "kinds/grammar.h"
 #include "worker.h"
 
-#include <string.h>
-
 /* A case that ends in an error keeps its buffers and communicator, so a job takes only so many. */
 #define MAX_SPOILING_CASES 500
 
 static struct frame_writer frames;
-static int rank, ranks;
-
-/* Which earlier failures cast doubt on this job. */
-static struct {
-    int cases;
-    const char *subject; /* NULL when they were about several */
-} spoilt;
-
-static const char *subject_of(const struct test_case *test)
-{
-    return test->procedure ? test->procedure : test->clause;
-}
+static int rank, ranks, spoiling_cases;
 
 static void begin_frame(const char *type, size_t position, bool twin)
 {
@@ -52,7 +39,7 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin, c
 {
     const struct test_case *test = &planned->test;
     const char *memory = twin ? "system" : test->memory;
-    trial_start(planned->position, twin, rank, kind_is_gpu(memory));
+    trial_start(planned->position, twin, rank);
     struct trial trial = {test,          memory, ranks_fresh_communicator(), rank, ranks,
                           seed_of(test), io_dir};
     if (test->needs.threads && !has_threads())
@@ -67,24 +54,8 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin, c
     return verdict;
 }
 
-/* A failure on host memory may be the work of an earlier failure in some other procedure. */
-static bool needs_fresh_job(const struct test_case *test, bool twin, enum outcome outcome)
-{
-    return is_failure(outcome) && (twin || !kind_is_gpu(test->memory)) && spoilt.cases > 0 &&
-           (!spoilt.subject || strcmp(spoilt.subject, subject_of(test)) != 0);
-}
-
-static void note_spoiling(const struct test_case *test)
-{
-    if (spoilt.cases++ == 0)
-        spoilt.subject = subject_of(test);
-    else if (spoilt.subject && strcmp(spoilt.subject, subject_of(test)) != 0)
-        spoilt.subject = NULL;
-}
-
-/* Runs and reports a case or its twin. False if the job has to be left. */
-static bool run_step(const struct planned_case *planned, bool twin, const char *io_dir,
-                     enum outcome *outcome)
+/* Runs and reports a case or its twin. */
+static enum outcome run_step(const struct planned_case *planned, bool twin, const char *io_dir)
 {
     if (rank == 0) {
         begin_frame("begin", planned->position, twin);
@@ -93,30 +64,25 @@ static bool run_step(const struct planned_case *planned, bool twin, const char *
     }
     double start = seconds_now();
     struct verdict verdict = run_trial(planned, twin, io_dir);
-    bool again = needs_fresh_job(&planned->test, twin, verdict.outcome);
     if (rank == 0) {
-        begin_frame(again ? "again" : "end", planned->position, twin);
+        begin_frame("end", planned->position, twin);
         frame_add_number(&frames, (uint64_t)(1e6 * (seconds_now() - start)));
         frame_add_verdict(&frames, &verdict);
         frame_end(&frames);
     }
-    if (verdict.spoils_job)
-        note_spoiling(&planned->test);
-    *outcome = verdict.outcome;
-    return !again;
+    spoiling_cases += verdict.spoils_job;
+    return verdict.outcome;
 }
 
 void run_cases(const struct planned_case *cases, size_t count, const struct worker_options *options)
 {
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    bool going = true;
-    for (size_t i = 0; i < count && going && spoilt.cases < MAX_SPOILING_CASES; i++) {
-        enum outcome outcome = OUTCOME_CRASH;
-        if (i > 0 || !options->twin_first)
-            going = run_step(&cases[i], false, options->io_dir, &outcome);
-        if (going && is_failure(outcome) && kind_is_gpu(cases[i].test.memory))
-            going = run_step(&cases[i], true, options->io_dir, &outcome);
+    for (size_t i = 0; i < count && spoiling_cases < MAX_SPOILING_CASES; i++) {
+        bool failed = (i == 0 && options->twin_first) ||
+                      is_failure(run_step(&cases[i], false, options->io_dir));
+        if (failed && kind_is_gpu(cases[i].test.memory))
+            run_step(&cases[i], true, options->io_dir);
     }
     if (rank == 0) {
         frame_begin(&frames, "done");

@@ -68,6 +68,7 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->profile);
     frame_add_number(&catalogue, test->absent);
     frame_add_number(&catalogue, test->moves_data);
+    frame_add_number(&catalogue, test->optional);
     frame_add_number(&catalogue, test->time_factor ? (uint64_t)test->time_factor : 1);
     frame_end(&catalogue);
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static struct {
-    bool running, twin, on_gpu, had_error;
+    bool running, twin, had_error;
     size_t position;
     int rank;
     const char *prerequisite;
@@ -17,8 +17,6 @@ static struct {
 } current;
 
 static const struct emulator_control *emulator;
-/* The library may have switched something off because of it, so it weighs on all later cases. */
-static char unmodelled_call[96];
 
 static void announce(void)
 {
@@ -58,14 +56,6 @@ static void report(enum outcome outcome, const char *format, va_list arguments)
         return;
 
     COPY_STRING(verdict->blocked_by, current.prerequisite ? current.prerequisite : "");
-    if (is_failure(outcome) && current.on_gpu && *unmodelled_call) {
-        char failure[400];
-        COPY_STRING(failure, verdict->message);
-        verdict->outcome = OUTCOME_INCONCLUSIVE;
-        snprintf(verdict->message, sizeof verdict->message,
-                 "the software GPU does not model %s; then %s on %s", unmodelled_call,
-                 outcome_names[outcome], failure);
-    }
     announce();
 }
 
@@ -95,7 +85,8 @@ void trial_observe(const char *reading, const char *format, ...)
 
 void trial_abandon(const char *format, ...)
 {
-    REPORT(OUTCOME_INCONCLUSIVE, format);
+    /* After a failure, trouble in the suite is more likely its effect than a reason to doubt it. */
+    REPORT(is_failure(current.verdict.outcome) ? OUTCOME_PASS : OUTCOME_INCONCLUSIVE, format);
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
@@ -122,6 +113,21 @@ bool trial_check(int code, const char *procedure)
         *newline = ' ';
     trial_fail(OUTCOME_ERROR, "%s returned error class %d: %s", procedure, class, text);
     return false;
+}
+
+bool trial_check_prerequisite(int code, const char *procedure)
+{
+    const char *outer = current.prerequisite;
+    current.prerequisite = outer ? outer : procedure;
+    bool succeeded = trial_check(code, procedure);
+    current.prerequisite = outer;
+    return succeeded;
+}
+
+void trial_need(int code, const char *procedure)
+{
+    if (!trial_check_prerequisite(code, procedure))
+        trial_abandon("the case cannot go on without %s", procedure);
 }
 
 bool trial_has_failed(void)
@@ -158,6 +164,7 @@ bool trial_end_prerequisite(void)
 
 static void on_emulator_limit(enum emulator_limit limit, const char *call)
 {
+    static char unmodelled_call[96];
     if (limit == EMULATOR_KERNEL) {
         trial_fail(OUTCOME_INCONCLUSIVE, "the software GPU runs no kernels (%s)", call);
     } else if (strcmp(unmodelled_call, call) != 0) {
@@ -173,13 +180,12 @@ void trial_watch_emulator(void)
         emulator->observe_limits(on_emulator_limit);
 }
 
-void trial_start(size_t position, bool twin, int rank, bool on_gpu)
+void trial_start(size_t position, bool twin, int rank)
 {
     memset(&current, 0, sizeof current);
     current.position = position;
     current.twin = twin;
     current.rank = rank;
-    current.on_gpu = on_gpu;
     current.ipc_copies_before = emulator ? emulator->ipc_copies() : 0;
     current.running = true;
 }

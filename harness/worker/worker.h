@@ -31,7 +31,7 @@ struct verdict ranks_merge(const struct verdict *mine);
 /* --- trial.c --- */
 
 void trial_watch_emulator(void);
-void trial_start(size_t position, bool twin, int rank, bool on_gpu);
+void trial_start(size_t position, bool twin, int rank);
 struct verdict trial_finish(void);
 bool trial_is_running(void);
 /* Whether a failure with this outcome would change the verdict of this rank. */

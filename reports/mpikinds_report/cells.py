@@ -51,6 +51,8 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
     if inconclusive:
         variant = inconclusive[0].id.rpartition("/")[2]
         notes.append(f"{_cases(len(inconclusive))} inconclusive, such as {variant}")
+    if flaky := sum(bool(record.flaky) for record in records):
+        notes.append(f"{_cases(flaky)} passed only on a second try")
     if stopped:
         notes.append(f"stopped early, with {_cases(stopped)} left")
     if not_run and records:

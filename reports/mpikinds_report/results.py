@@ -35,6 +35,7 @@ class Record:
     skip_reason: str | None
     blocked_by: str | None
     reading: str | None
+    flaky: bool | None
 
     @property
     def failed(self) -> bool:

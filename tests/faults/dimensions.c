@@ -19,6 +19,11 @@ static int bytes_of(int count, MPI_Datatype type)
 
 int MPI_Send(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
+    MPI_Request request;
+    if (planted("returns-early")) {
+        PMPI_Isend(buf, count, type, to, tag, comm, &request);
+        return PMPI_Request_free(&request);
+    }
     count -= planted("above-32k") && bytes_of(count, type) > 32768;
     return PMPI_Send(buf, count, type, to, tag, comm);
 }
@@ -150,4 +155,13 @@ int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int ra
     return planted("new-value") && op == MPI_BXOR
                ? PMPI_Fetch_and_op(NULL, result, type, rank, at, MPI_NO_OP, win)
                : code;
+}
+
+int MPI_Rget(void *origin, int count, MPI_Datatype type, int rank, MPI_Aint at, int target_count,
+             MPI_Datatype target_type, MPI_Win win, MPI_Request *request)
+{
+    *request = MPI_REQUEST_NULL;
+    return planted("completes-late")
+               ? PMPI_Get(origin, count, type, rank, at, target_count, target_type, win)
+               : PMPI_Rget(origin, count, type, rank, at, target_count, target_type, win, request);
 }

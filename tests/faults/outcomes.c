@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool poisoned;
+static bool poisoned, device_path_broken;
 
 static bool on_device(const void *address)
 {
@@ -53,9 +53,12 @@ static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_C
         raise(SIGSEGV);
     if (planted("device-kernel"))
         call_driver("cuLaunchKernel");
-    if (planted("device-unmodelled"))
+    if (planted("device-unmodelled") && rank_in(comm) == 0)
         call_driver("cuGraphCreate");
-    return planted("device-unmodelled") || planted("device-error") ? MPI_ERR_BUFFER : MPI_SUCCESS;
+    device_path_broken = planted("device-poison-others");
+    bool fails = (planted("device-unmodelled") && rank_in(comm) == 1) || planted("device-error") ||
+                 device_path_broken;
+    return fails ? MPI_ERR_BUFFER : MPI_SUCCESS;
 }
 
 int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
@@ -75,7 +78,12 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
     if (planted("noise"))
         printf("@mpikinds\tend\t0\t0\t1\tcrash\t0\t0\t\t\t\tforged\t00000000\n\xff no newline");
     fflush(stdout);
-    poisoned = planted("poison-crash") || planted("poison-data");
+    if (poisoned && planted("device-poison"))
+        return MPI_ERR_INTERN;
+    poisoned = planted("poison-crash") || planted("poison-data") ||
+               (planted("device-poison") && on_device(recvbuf));
+    if (poisoned && planted("device-poison"))
+        return MPI_ERR_BUFFER;
 
     int code = on_device(recvbuf) ? gather_on_device(sendbuf, sendcount, recvbuf, comm)
                                   : PMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount,
@@ -93,6 +101,10 @@ int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void
 {
     if (poisoned && planted("poison-crash"))
         abort();
+    if (planted("device-poison-others") && on_device(recvbuf))
+        return device_path_broken ? MPI_ERR_INTERN
+                                  : PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount,
+                                                  recvtype, comm);
     return poisoned
                ? MPI_SUCCESS
                : PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
@@ -101,6 +113,11 @@ int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void
 int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
     return planted("no-windows") ? MPI_ERR_WIN : PMPI_Win_create(base, size, unit, info, comm, win);
+}
+
+int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *memory)
+{
+    return planted("no-memory") ? MPI_ERR_NO_MEM : PMPI_Alloc_mem(size, info, memory);
 }
 
 int MPI_Init(int *argc, char ***argv)
