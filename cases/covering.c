@@ -95,8 +95,8 @@ static int gain(const struct search *search, const struct draft *draft, int valu
 }
 
 /* Fills the open dimensions, best value first, and backs out of dead ends. */
-static bool complete(const struct search *search,
-                     struct draft *draft) /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool complete(const struct search *search, struct draft *draft)
 {
     if (!search->problem->allowed(&draft->row, search->problem->context))
         return false;
@@ -106,7 +106,7 @@ static bool complete(const struct search *search,
     if (first == search->count)
         return true;
 
-    int gains[COVER_MAX_VALUES];
+    int gains[COVER_MAX_VALUES] = {0};
     int end = first;
     for (; end < search->count && search->values[end].dimension == search->values[first].dimension;
          end++)

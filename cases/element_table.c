@@ -9,7 +9,7 @@
      {REAL, sizeof(type), sizeof(type)}}
 #define PAIR_OF(name, mpi, type, form)                                                             \
     {name, mpi, PAIR, sizeof(struct { type value; int index; }), {form, sizeof(type), 0},          \
-     {SIGNED, sizeof(int), sizeof(type) < sizeof(int) ? sizeof(int) : sizeof(type)}}
+     {SIGNED, sizeof(int), (sizeof(type) + sizeof(int) - 1) / sizeof(int) * sizeof(int)}}
 /* clang-format on */
 
 const struct element elements[] = {

@@ -34,3 +34,11 @@ endif()
 add_library(planted MODULE faults/outcomes.c faults/dimensions.c)
 target_include_directories(planted SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS} ${MPI_C_HEADER_DIR})
 target_link_libraries(planted PRIVATE ${CMAKE_DL_LIBS})
+
+# Not built by default; this is how clang-tidy learns their flags.
+file(GLOB findings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/findings/*.c)
+add_library(findings OBJECT EXCLUDE_FROM_ALL ${findings})
+target_link_libraries(findings PRIVATE MPI::MPI_C)
+if(CUDA_MAJORS)
+  use_cuda(findings)
+endif()

@@ -56,7 +56,10 @@ def test_an_mpi_that_hooks_cudafree_sees_each_free(tmp_path):
 
 def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_path):
     finished = run(
-        tmp_path, "api/MPI_Send/cuda:device/*np=2*layout=*", library="mvapich-4", gpu="emulated-cuda"
+        tmp_path,
+        "api/MPI_Send/cuda:device/*np=2*layout=*",
+        library="mvapich-4",
+        gpu="emulated-cuda",
     )
     assert set(finished.outcomes.values()) == {"pass", "inconclusive"}
     assert all(record["required"] for record in finished.records.values())

@@ -28,8 +28,8 @@ static void copy(void *to, const void *source, size_t size, bool with_gpu)
 }
 
 /* MPI_SUM for ints, wherever they are. */
-static void sum_anywhere(void *in, void *inout, int *count,
-                         MPI_Datatype *type) /* NOLINT(readability-non-const-parameter) */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of MPI. */
+static void sum_anywhere(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     (void)type;
     size_t size = (size_t)*count * sizeof(int);

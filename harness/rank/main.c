@@ -43,9 +43,11 @@ static bool is_rank(const char *wanted)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
                                             "PALS_RANKID", "SLURM_PROCID"};
-    for (size_t i = 0; i < LENGTH(variables); i++)
-        if (getenv(variables[i]))
-            return strcmp(getenv(variables[i]), wanted) == 0;
+    for (size_t i = 0; i < LENGTH(variables); i++) {
+        const char *rank = getenv(variables[i]);
+        if (rank)
+            return strcmp(rank, wanted) == 0;
+    }
     return strcmp(wanted, "0") == 0;
 }
 

@@ -16,9 +16,9 @@ void exit_if_stopped(void);
 struct job {
     struct process process;
     struct text printed; /* by the library and the launcher, up to a limit */
-    bool echo;           /* pass that on at once */
     struct text unread;
     size_t read_up_to;
+    bool echo; /* pass what is printed on at once */
     bool output_ended, errors_ended;
 };
 

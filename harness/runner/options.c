@@ -122,13 +122,15 @@ struct options parse_options(int argc, char **argv)
                               .debugged_rank = "0",
                               .profile = PROFILE_DEFAULT,
                               .timeout = DEFAULT_TIMEOUT};
+    static char no_value[] = "";
     char given[LENGTH(long_options)] = "";
     for (int letter; (letter = getopt_long(argc, argv, ":o:h", long_options, NULL)) != -1;) {
         if (letter == '?')
             die("unknown option '%s'" TRY_HELP, argv[optind - 1]);
-        if (letter == ':' || (optarg && !*optarg))
+        char *value = optarg ? optarg : no_value;
+        if (letter == ':' || (optarg && !*value))
             die("--%s needs a value", name_of(letter == ':' ? optopt : letter));
-        apply(&options, letter, optarg);
+        apply(&options, letter, value);
         if (!strchr(given, letter))
             given[strlen(given)] = (char)letter;
     }

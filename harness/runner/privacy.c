@@ -44,13 +44,13 @@ bool is_private_name(const char *name, size_t length)
                                         "passw", "auth",     "cred",    "uri",     "addr"};
     static const char *const short_options[] = {"-H", "-w", "-A", "-L"};
     char *copy = formatted("%.*s", (int)length, name);
-    bool private = false;
+    bool found = false;
     for (size_t i = 0; i < LENGTH(parts); i++)
-    private |= strcasestr(copy, parts[i]) != NULL;
+        found |= strcasestr(copy, parts[i]) != NULL;
     for (size_t i = 0; i < LENGTH(short_options); i++)
-    private |= strcmp(copy, short_options[i]) == 0;
+        found |= strcmp(copy, short_options[i]) == 0;
     free(copy);
-    return private;
+    return found;
 }
 
 static bool is_word_letter(char letter)
@@ -89,10 +89,10 @@ char *public_text(const char *text)
         const struct passwd *account = geteuid() ? getpwuid(geteuid()) : NULL;
         user = account ? formatted("%s", account->pw_name) : NULL;
     }
-    char *public = without_word(formatted("%s", text), getenv("HOME"), "~");
-    public = without_word(public, host, "(host)");
-    public = without_word(public, short_host, "(host)");
-    return without_word(public, user, "(user)");
+    char *cleaned = without_word(formatted("%s", text), getenv("HOME"), "~");
+    cleaned = without_word(cleaned, host, "(host)");
+    cleaned = without_word(cleaned, short_host, "(host)");
+    return without_word(cleaned, user, "(user)");
 }
 
 /* Cuts each path in a list down to its last part. */
@@ -106,9 +106,9 @@ static char *without_folders(const char *list)
         list += length + (list[length] != '\0');
         text_add_bytes(&result, name, (size_t)(list - name));
     }
-    char *public = public_text(text_string(&result));
+    char *cleaned = public_text(text_string(&result));
     text_free(&result);
-    return public;
+    return cleaned;
 }
 
 /* Whether any NAME=VALUE in a word has a private name. */
@@ -126,17 +126,17 @@ char *public_value(const char *setting)
 
 static void add_public_word(struct text *line, const char *before, const char *word)
 {
-    char *public = without_folders(word);
+    char *cleaned = without_folders(word);
     text_add(line, line->length ? " " : "");
     if (!strpbrk(before, "=/") && is_private_name(before, strlen(before)) && *word != '-')
         text_add(line, WITHHELD);
     else if (has_private_setting(word))
-        text_printf(line, "%.*s=" WITHHELD, (int)strcspn(public, "="), public);
+        text_printf(line, "%.*s=" WITHHELD, (int)strcspn(cleaned, "="), cleaned);
     else if (*word == '-' && strlen(word) > 2 && is_private_name(word, 2))
         text_printf(line, "%.2s" WITHHELD, word);
     else
-        text_add(line, public);
-    free(public);
+        text_add(line, cleaned);
+    free(cleaned);
 }
 
 char *public_command(const struct words *command)

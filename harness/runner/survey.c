@@ -84,7 +84,8 @@ static void offer_emulator_to_launcher(struct launcher *launcher)
 {
     char *name = replaced(EMULATOR, "VENDOR", launcher->gpu_vendor);
     char *folder = installed_path(name);
-    const char *old = getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "";
+    const char *old = getenv("LD_LIBRARY_PATH");
+    old = old ? old : "";
     words_take(&launcher->environment,
                formatted("LD_LIBRARY_PATH=%s%s%s", old, *old ? ":" : "", folder));
     free(folder);

@@ -17,7 +17,9 @@ static const struct element *named(const char *name)
 
 /* Sets a and b to two contributors' data, and result to the oracle's for both. */
 #define COMPUTE(type, name, operation)                                                             \
-    type a[COUNT], b[COUNT], result[COUNT];                                                        \
+    type a[COUNT];                                                                                 \
+    type b[COUNT];                                                                                 \
+    type result[COUNT];                                                                            \
     elements_compute(named(name), (struct contribution){7, operation, 1, 5}, COUNT, (char *)a);    \
     elements_compute(named(name), (struct contribution){7, operation, 2, 5}, COUNT, (char *)b);    \
     elements_compute(named(name), (struct contribution){7, operation, 3, 5}, COUNT, (char *)result)
