@@ -63,6 +63,7 @@ def test_an_entry_that_is_no_longer_needed_is_pointed_out(tmp_path):
         ("\napi/* crash", "baseline.txt:2: the entry needs a reason"),
         ("api/* crashes often", "baseline.txt:1: 'crashes' is no outcome"),
         ("api/*", "baseline.txt:1: '' is no outcome"),
+        ("\x1b[31mapi/* crash why", "baseline.txt:1: the line has a terminal's escape codes"),
         ("format 2", "reads baselines of format 1"),
         ("api/* crash why".encode("utf-16"), "save it as UTF-8"),
     ],

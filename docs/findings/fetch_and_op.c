@@ -1,4 +1,4 @@
-/* 2 ranks. MPI_Fetch_and_op with logical, bitwise and unsigned operands, and with a pair. */
+/* 2 ranks. MPI_Fetch_and_op with logical, bitwise, unsigned, complex and pair operands. */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -32,6 +32,10 @@ int main(void)
     fetch_and_op(&(unsigned){3000000000U}, &(unsigned){0}, large, MPI_UNSIGNED, MPI_MAX);
     printf("max(1, 3000000000) = %u, expected 3000000000\n", large[0]);
 
+    _Alignas(8) float sum[2] = {1, 2};
+    fetch_and_op((float[]){1, 2}, (float[]){0, 0}, sum, MPI_C_FLOAT_COMPLEX, MPI_SUM);
+    printf("(1+2i) + (1+2i) = %g%+gi, expected 2+4i\n", sum[0], sum[1]);
+
     _Alignas(8) struct pair {
         short value;
         int index;
@@ -39,5 +43,6 @@ int main(void)
     fetch_and_op(&(struct pair){0, 5}, &fetched, &held, MPI_SHORT_INT, MPI_MAXLOC);
     printf("fetched (%d, %d), expected (1, 343)\n", fetched.value, fetched.index);
     MPI_Finalize();
-    return result != 0 || target[0] == 0 || bits != 2 || large[0] == 1 || fetched.index != 343;
+    return result != 0 || target[0] == 0 || sum[0] != 2 || bits != 2 || large[0] == 1 ||
+           fetched.index != 343;
 }

@@ -89,6 +89,8 @@ struct baseline baseline_load(const char *path)
     unsigned line = 0;
     for (char *lines = text, *rest; (rest = strsep(&lines, "\n"));) {
         line++;
+        if (strchr(rest, '\033'))
+            die("%s:%u: the line has a terminal's escape codes; remove them", path, line);
         const char *glob = next_word(&rest, BLANK);
         if (!*glob || *glob == '#')
             continue;
