@@ -56,9 +56,10 @@ def measure(runner: Path, *arguments: str, **settings: str) -> Measured:
 def report_differences(title: str, first: Measured, second: Measured) -> None:
     common = sorted(first.ran.keys() & second.ran.keys())
     differing = [case for case in common if first.ran[case].outcome != second.ran[case].outcome]
-    alone = len(first.ran.keys() ^ second.ran.keys())
-    print(f"{title}: {len(common) - len(differing)} of {len(common)} outcomes agree", end="")
-    print(f", and {alone} cases ran only once" if len(second.ran) > SAMPLE else "")
+    print(f"{title}: {len(common) - len(differing)} of {len(common)} outcomes agree")
+    if len(second.ran) > SAMPLE and (once := first.ran.keys() ^ second.ran.keys()):
+        procedures = sorted({case.split("/")[1] for case in once})
+        print(f"  {len(once)} cases ran in only one of the two, all of {', '.join(procedures)}")
     for case in differing:
         print(f"  {case}: {first.ran[case].outcome}, then {second.ran[case].outcome}")
 
