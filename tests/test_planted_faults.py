@@ -132,8 +132,8 @@ def test_a_gpu_case_is_not_blamed_for_its_neighbours(tmp_path):
     finished = run(
         tmp_path, DEVICE, innocent + "*", gpu="emulated-cuda", fault="device-poison-others"
     )
-    assert finished.outcomes.pop(DEVICE) == "error"
-    assert set(finished.outcomes.values()) == {"pass"}
+    assert finished.outcomes[DEVICE] == "error"
+    assert {outcome for case, outcome in finished.outcomes.items() if case != DEVICE} == {"pass"}
 
 
 def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_aware):

@@ -56,6 +56,18 @@ def test_no_rank_outlives_the_runner(tmp_path, ending):
     assert records_in(tmp_path) == []
 
 
+@pytest.mark.parametrize("fault", ["crash", "hang"])
+def test_an_ended_job_leaves_no_shared_memory(tmp_path, fault):
+    """In a /dev/shm of its own, where that is allowed, as other jobs may be running."""
+    script = 'mount -t tmpfs none /dev/shm && touch /dev/shm/older && "$@" >&2; ls /dev/shm'
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    if subprocess.run([*private, "true"], capture_output=True, text=True).stdout != "older\n":
+        pytest.skip("no mount namespace")
+    arguments = command("run", ONE, "-o", tmp_path, "--gpu", "none", "--timeout", "1", fault=fault)
+    assert subprocess.check_output([*private, *arguments], text=True) == "older\n"
+    assert records_in(tmp_path)[0]["outcome"] == fault
+
+
 def test_results_are_never_overwritten_or_mixed(tmp_path):
     assert run(tmp_path, ONE).status == 0
     stored = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -31,9 +31,10 @@ bool is_in_doubt(const struct run *run, const struct job_history *history,
         return !cell->has_hung && (!entry->retried || history->steps > 0);
     if (!is_failure(outcome) || history->steps == 0)
         return false;
+    /* An abort is how malloc reports damage, whoever did it. */
     if (outcome == OUTCOME_CRASH)
-        return history->had_wrong_data || !*signature_of(result) ||
-               !words_have(&run->confirmed, signature_of(result));
+        return history->had_wrong_data || strstr(signature_of(result), "signal 6 ") ||
+               !*signature_of(result) || !words_have(&run->confirmed, signature_of(result));
     /* The GPU case before it may have broken the procedure for host memory too. */
     if (twin && history->spoilt && !cell->has_failed_twin &&
         !words_have(&run->failing_on_host, subject_of(cell)))

@@ -3,6 +3,7 @@
 #include "harness/common/clock.h"
 #include "harness/common/install.h"
 #include "harness/common/text.h"
+#include "leftovers.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,6 +24,8 @@
 #define SECONDS_TO_TIDY_UP 5.0
 /* For a launcher to notice that its ranks are gone, before it is asked to stop. */
 #define SECONDS_TO_NOTICE 0.25
+
+static struct timespec job_started; /* in the keeper */
 
 static pid_t parent_of(pid_t pid)
 {
@@ -61,8 +64,11 @@ static int kill_descendants(const struct stat *program)
     DIR *processes = opendir("/proc");
     for (const struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 1 && (!program || runs_program(pid, program)) && is_descendant(pid))
-            killed += kill(pid, SIGKILL) == 0;
+        if (pid <= 1 || (program && !runs_program(pid, program)) || !is_descendant(pid))
+            continue;
+        if (program)
+            unlink_shared_memory(pid, job_started);
+        killed += kill(pid, SIGKILL) == 0;
     }
     if (processes)
         closedir(processes);
@@ -142,6 +148,7 @@ static _Noreturn void keep(char *const *command, char *const *environment, int l
     sigprocmask(SIG_BLOCK, &handled, NULL);
     struct keeper keeper = {.signals = signalfd(-1, &handled, SFD_CLOEXEC),
                             .status = 128 + SIGKILL};
+    clock_gettime(CLOCK_REALTIME_COARSE, &job_started); /* the clock of file times */
     keeper.child = fork();
     if (keeper.child == 0)
         become_child(command, environment);

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 static struct named_memory {
     const char *name;
@@ -92,6 +93,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     describe_faulting_place(place, sizeof place);
     trial_fail(OUTCOME_CRASH, "signal %d (%s) in %s", number, strsignal(number), place);
     frame_send("dying", "", "");
+    sleep(1); /* for the runner to end the job, which then also removes its shared memory */
     signal(number, SIG_DFL);
     raise(number);
 }
