@@ -1,10 +1,10 @@
 # Gets what is missing, and says so first. All but Debian's packages go into .deps/.
 # Source it from the root of the checkout.
 
-. ci/libraries.sh
 deps=$PWD/.deps
 venv=$deps/python-environment
 cuda_roots=
+builder=()
 
 say() { printf '== %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }
@@ -23,12 +23,15 @@ quietly() {
     }
 }
 
+# An environment works only at the path that it was made for.
+is_made_from() { [ "$(cat "$1/.made-from" 2>/dev/null)" = "$*" ]; }
+note_made_from() { echo "$*" >"$1/.made-from"; }
+
 # from_conda NAME SPEC...: an environment in .deps/NAME. Fails if there is no conda tool.
 from_conda() {
     local prefix=$deps/$1 tool
     shift
-    # A conda environment works only at the path that it was made for.
-    [ "$(cat "$prefix/.made-from" 2>/dev/null)" = "$prefix $*" ] && return
+    is_made_from "$prefix" "$@" && return
     for tool in micromamba mamba conda ''; do
         [ -n "$tool" ] || return 1
         have $tool && break
@@ -36,7 +39,31 @@ from_conda() {
     say "Installing $* from conda-forge into ${prefix#"$PWD"/} with $tool"
     rm -rf "$prefix"
     quietly $tool create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" || return
-    echo "$prefix $*" >"$prefix/.made-from"
+    note_made_from "$prefix" "$@"
+}
+
+# from_pypi NAME SPEC...: a virtual environment in .deps/NAME.
+from_pypi() {
+    local prefix=$deps/$1
+    shift
+    is_made_from "$prefix" "$@" && return
+    say "Installing $* from PyPI into ${prefix#"$PWD"/}"
+    quietly "$venv/bin/python" -m venv --clear "$prefix" &&
+        quietly "$prefix/bin/pip" install "$@" && note_made_from "$prefix" "$@"
+}
+
+# from_debootstrap NAME SUITE PACKAGE...: a Debian system with a compiler in .deps/NAME. Needs root.
+from_debootstrap() {
+    local prefix=$deps/$1 suite=$2 packages
+    shift
+    is_made_from "$prefix" "$@" && return
+    need_tool 'have debootstrap' '' debootstrap debootstrap
+    say "Installing Debian $* into ${prefix#"$PWD"/} with debootstrap"
+    rm -rf --one-file-system "$prefix"
+    packages=$(IFS=, && echo "gcc,libc6-dev,cmake,make,${*:2}")
+    # An older debootstrap has no script of that suite's name; sid's serves for all.
+    quietly debootstrap --variant=minbase --include="$packages" "$suite" "$prefix" '' sid &&
+        note_made_from "$prefix" "$@"
 }
 
 from_debian() {
@@ -109,15 +136,29 @@ build() {
     # CMake keeps the MPI that it found first, so other options need a new folder.
     [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
     say "Building $folder"
-    quietly cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" "$@"
+    quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" "$@"
     echo "$PWD $*" >"$folder/.options"
-    quietly cmake --build "$folder" --parallel "$(nproc)"
+    quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)"
 }
 
-# build_library NAME: fetches a library of libraries.sh and builds the suite for it.
+# choose_library NAME: sets the variables of an entry of the matrix; see entries.py.
+choose_library() {
+    local entry
+    entry=$("$venv/bin/python" ci/entries.py "$1") || exit
+    eval "$entry"
+}
+
+# build_library NAME: fetches an entry's library and builds the suite for it.
 build_library() {
     choose_library "$1"
-    from_conda "$package" "${specs[@]}" ||
-        stop "$1 comes from conda-forge: install micromamba, mamba or conda, and check the network"
-    build "$package" "-DMPI_HOME=$deps/$package" -DMPIKINDS_WERROR="${werror:-OFF}"
+    case $source in
+    conda) from_conda "$package" "${specs[@]}" ||
+        stop "$1 comes from conda-forge: install micromamba, mamba or conda, and check the network" ;;
+    pypi) from_pypi "$package" "${specs[@]}" || stop "cannot install $1 from PyPI" ;;
+    debian) from_debootstrap "$package" "$suite" "${specs[@]}" ||
+        stop "cannot install $1 with debootstrap, which needs root" ;;
+    esac
+    local builder=("${inside[@]}" env "${settings[@]}") home=$prefix
+    [ "$source" != debian ] || home=/usr
+    build "$package" "-DMPI_HOME=$home" -DMPIKINDS_WERROR="${werror:-OFF}"
 }

@@ -31,5 +31,6 @@ struct gpu_backend {
     const char *(*release)(enum gpu_allocator allocator, size_t size, void *memory);
     /* Between any two kinds of memory. Finishes before it returns, and waits for no other work. */
     const char *(*copy)(void *to, const void *from, size_t size);
-    bool (*is_device_memory)(const void *address);
+    /* "device", "managed" or "host" for memory that the runtime knows, else "". */
+    const char *(*restrictor_of)(const void *address);
 };

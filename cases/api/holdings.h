@@ -39,7 +39,6 @@ const struct allocator *tested_allocator(const struct call *c);
 /* Lets the body declare the operands from `first` on again, and get the same buffers. */
 void rewind_operands(struct call *c, size_t first);
 void free_holdings(struct call *c);
-void need_memory(const char *failure);
 
 /* --- check.c --- */
 

@@ -8,12 +8,6 @@
 #define INTERIOR_LEAD 4100
 #define SLICES_PER_SLAB 4
 
-void need_memory(const char *failure)
-{
-    if (failure)
-        trial_abandon("the suite could not handle its memory: %s", failure);
-}
-
 static void create_buffer(struct buffer *buffer, const struct allocator *allocator, size_t size,
                           size_t lead, void *memory)
 {

@@ -14,7 +14,7 @@ static struct buffer placed_array;
 
 static bool note_pointer(const void *pointer)
 {
-    bool on_device = gpu && gpu->is_device_memory(pointer);
+    bool on_device = gpu && strcmp(gpu->restrictor_of(pointer), "device") == 0;
     pointers_seen |= on_device ? GOT_DEVICE_POINTER : GOT_HOST_POINTER;
     return on_device;
 }

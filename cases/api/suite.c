@@ -13,19 +13,13 @@ _Static_assert(sizeof(struct row) == sizeof((struct test_case){0}.values), "a ca
 static struct procedure *procedures;
 static size_t procedure_count;
 
-static bool is_absent(const char *name)
-{
-    static const char *const absent[] = {ABSENT_PROCEDURES ""};
-    return name_index(name, absent, LENGTH(absent)) >= 0;
-}
-
 static void add_procedure(const struct family *family, enum form form, bool large_count)
 {
     char *name = formatted("%s%s", family->names[form], large_count ? "_c" : "");
     procedures = grown(procedures, procedure_count, sizeof *procedures);
     procedures[procedure_count++] = (struct procedure){
         .name = name,
-        .absent = is_absent(name),
+        .absent = !library_has(name),
         .family = family,
         .form = form,
         .traits =

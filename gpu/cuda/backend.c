@@ -152,13 +152,19 @@ static const char *copy(void *to, const void *from, size_t size)
                    RUNTIME(cudaStreamSynchronize, stream));
 }
 
-static bool is_device_memory(const void *address)
+static const char *restrictor_of(const void *address)
 {
     struct cudaPointerAttributes attributes;
-    return RUNTIME(cudaPointerGetAttributes, &attributes, address) &&
-           attributes.type == cudaMemoryTypeDevice;
+    if (!RUNTIME(cudaPointerGetAttributes, &attributes, address))
+        return "";
+    switch (attributes.type) {
+    case cudaMemoryTypeDevice: return "device";
+    case cudaMemoryTypeManaged: return "managed";
+    case cudaMemoryTypeHost: return "host";
+    default: return "";
+    }
 }
 
 const struct gpu_backend mpikinds_gpu_backend = {
-    start, attach_thread, offers, allocate, release, copy, is_device_memory,
+    start, attach_thread, offers, allocate, release, copy, restrictor_of,
 };

@@ -2,6 +2,7 @@
  * mpikinds-rank, which the launcher starts on each rank. It links no MPI and no GPU library, so it
  * can set up the rank's surroundings, on whatever host, and leave the launcher's alone.
  *
+ *   hello                         shows that the rank was started
  *   probe VENDOR                  reports whether this rank sees a real GPU
  *   [SETTING...] -- ARGUMENT...   becomes the worker with those arguments
  */
@@ -82,6 +83,10 @@ static size_t add_debugger(const char **command, const char *rank, const char *t
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "hello") == 0) {
+        frame_send("hello", "", "");
+        return 0;
+    }
     if (argc == 3 && strcmp(argv[1], "probe") == 0) {
         const char *failure = gpu_start(argv[2], &(struct gpu_description){0});
         if (!failure && gpu_emulator())

@@ -27,6 +27,8 @@ enum {
     MOVES_DATA,
     OPTIONAL,
     TIME_FACTOR,
+    ABOUT_KIND_KEYS,
+    PREREQUISITE,
     FIELD_COUNT,
 };
 
@@ -64,16 +66,23 @@ static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
     return catalogue->cells[catalogue->cell_count++] = cell;
 }
 
-static struct group *group_of(struct catalogue *catalogue, const struct frame *frame)
+static struct group *group_of(struct catalogue *catalogue, const char *name)
 {
     for (size_t i = 0; i < catalogue->group_count; i++)
-        if (strcmp(catalogue->groups[i]->name, frame->fields[GROUP]) == 0)
+        if (strcmp(catalogue->groups[i]->name, name) == 0)
             return catalogue->groups[i];
     struct group *group = must_allocate(sizeof *group);
-    group->name = interned(frame->fields[GROUP]);
-    group->ranks = (int)frame_number(frame, RANKS);
+    *group = (struct group){.name = interned(name), .requests = {"", ""}};
     catalogue->groups = grown(catalogue->groups, catalogue->group_count, sizeof(void *));
     return catalogue->groups[catalogue->group_count++] = group;
+}
+
+static void add_setup(struct catalogue *catalogue, char *const *fields)
+{
+    struct group *group = group_of(catalogue, fields[0]);
+    group->has_setup = true;
+    group->requests[0] = interned(fields[1]);
+    group->requests[1] = interned(fields[2]);
 }
 
 enum match { MATCHED_NOTHING, MATCHED_IN_LARGER_PROFILE, MATCHED };
@@ -100,7 +109,8 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
                      const struct frame *frame, enum match *matches)
 {
     struct cell *cell = cell_of(catalogue, frame->fields);
-    struct group *group = group_of(catalogue, frame);
+    struct group *group = group_of(catalogue, frame->fields[GROUP]);
+    group->ranks = (int)frame_number(frame, RANKS);
     uint32_t position = group->size++;
     bool in_profile = frame_number(frame, PROFILE) <= options->profile;
     cell->in_profile += in_profile;
@@ -113,6 +123,7 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
         .id = formatted("%s", id),
         .variant = interned(frame->fields[VARIANT]),
         .reading_if_failed = interned(frame->fields[READING_IF_FAILED]),
+        .prerequisite = interned(frame->fields[PREREQUISITE]),
         .cell = cell,
         .group = group,
         .position = position,
@@ -121,6 +132,7 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
         .absent = frame_number(frame, ABSENT),
         .optional = frame_number(frame, OPTIONAL),
         .moves_data = frame_number(frame, MOVES_DATA),
+        .about_kind_keys = frame_number(frame, ABOUT_KIND_KEYS),
     };
 }
 
@@ -149,6 +161,8 @@ struct catalogue catalogue_load(const struct options *options)
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {
         if (frame_is(&frame, "case", FIELD_COUNT))
             add_case(&catalogue, options, &frame, matches);
+        else if (frame_is(&frame, "setup", 3))
+            add_setup(&catalogue, frame.fields);
         else if (frame_is(&frame, "fact", 2) && !catalogue.library)
             catalogue.library = formatted("%s", frame.fields[1]);
     }

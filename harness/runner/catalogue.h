@@ -15,22 +15,30 @@ struct cell {
     bool shown_failing;
 };
 
+static inline const char *subject_of(const struct cell *cell)
+{
+    return *cell->procedure ? cell->procedure : cell->clause;
+}
+
 /* Cases that can share a job. */
 struct group {
     const char *name;
     int ranks;
     uint32_t size;
+    bool has_setup;          /* it is started in an unusual way, */
+    const char *requests[2]; /* for the launcher; "" for none */
 };
 
 struct case_entry {
     char *id;
     const char *variant;           /* the members of a JSON object */
     const char *reading_if_failed; /* "" unless the case asks an open question */
+    const char *prerequisite;      /* "" unless many cases share it */
     struct cell *cell;
     const struct group *group;
     uint32_t position; /* in the group */
     uint8_t profile, time_factor;
-    bool absent, moves_data, optional;
+    bool absent, moves_data, optional, about_kind_keys;
     bool recorded, retried;
     bool flaky; /* its first try failed in a job with no earlier failure to blame */
 };

@@ -34,16 +34,13 @@ int debug_case(struct run *run)
                         terminal, NULL};
     struct plan_writer plan = {0};
     plan_add(&plan, entry->position);
-    struct words arguments = plan_arguments(run, entry->group, plan_finish(&plan), settings);
-    words_add(&arguments, "no-trap");
     if (terminal)
         printf("Rank %s gets this terminal: set breakpoints, then type 'run'. The other ranks "
                "print a backtrace if they stop.\n",
                run->options.debugged_rank);
     fflush(stdout);
 
-    struct job job = launch_ranks(&run->launcher, entry->group->ranks, &arguments);
-    words_free(&arguments);
+    struct job job = launch_group(run, entry->group, plan_finish(&plan), settings, "no-trap");
     job.echo = true;
     bool passed = false;
     for (struct frame frame; job_next(&job, INFINITY, &frame) == JOB_FRAME;) {

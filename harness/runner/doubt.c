@@ -10,11 +10,6 @@ static const char *signature_of(const struct result *result)
     return result->verdict.message + strcspn(result->verdict.message, ":");
 }
 
-static const char *subject_of(const struct cell *cell)
-{
-    return *cell->procedure ? cell->procedure : cell->clause;
-}
-
 static bool is_spoilt_by_another(const struct job_history *history, const struct cell *cell)
 {
     return history->spoilt &&

@@ -170,8 +170,7 @@ char *folder_keep_log(const struct run *run, const struct case_entry *entry,
     const struct cell *cell = entry->cell;
     /* Without a colon, which artifact stores and Windows refuse. */
     char *memory = replaced(cell->memory, ":", "-");
-    char *name =
-        formatted("logs/%s.%s.log", *cell->procedure ? cell->procedure : cell->clause, memory);
+    char *name = formatted("logs/%s.%s.log", subject_of(cell), memory);
     free(memory);
     if (size_of(folder, name) > MAX_LOG_BYTES)
         return name;

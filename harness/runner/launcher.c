@@ -98,33 +98,71 @@ struct launcher launcher_create(const struct options *options, const char *libra
     return launcher;
 }
 
-struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments)
+/* The word at which the options of one app context start: the rank count's flag. */
+static size_t context_start(const struct words *template)
 {
+    size_t at = 0;
+    while (!strstr(template->items[at], "{np}"))
+        at++;
+    return at > 1 && strcmp(template->items[at], "{np}") == 0 ? at - 1 : at;
+}
+
+static void add_request(struct words *words, const char *option, const char *value)
+{
+    if (option) {
+        words_add(words, option);
+        words_add(words, value);
+    }
+}
+
+/* Fills in the template from one word on. */
+static void add_context(struct words *command, const struct words *template, size_t first,
+                        int ranks, const struct words *arguments, const char *option,
+                        const char *value)
+{
+    size_t start = context_start(template);
+    /* Inside a longer word, such as the script of sh -c, a shell will read the program. */
+    bool in_script = strstr(template->items[start], "{exe}");
     struct words program = {0};
+    add_request(&program, in_script ? option : NULL, value);
     words_take(&program, installed_path("bin/mpikinds-rank"));
     for (size_t i = 0; i < arguments->count; i++)
         words_add(&program, arguments->items[i]);
     char *program_line = words_quoted(&program);
     char *count = formatted("%d", ranks);
 
-    struct words command = {0};
-    for (char *const *word = words_list(&launcher->template); *word; word++) {
-        if (strcmp(*word, "{exe}") == 0) {
+    for (size_t at = first; at < template->count; at++) {
+        add_request(command, at == start && !in_script ? option : NULL, value);
+        if (strcmp(template->items[at], "{exe}") == 0) {
             for (size_t i = 0; i < program.count; i++)
-                words_add(&command, program.items[i]);
+                words_add(command, program.items[i]);
             continue;
         }
-        /* Inside a longer word, such as the script of sh -c, a shell will read the program. */
-        char *counted = replaced(*word, "{np}", count);
-        words_take(&command, replaced(counted, "{exe}", program_line));
+        char *counted = replaced(template->items[at], "{np}", count);
+        words_take(command, replaced(counted, "{exe}", program_line));
         free(counted);
+    }
+    words_free(&program);
+    free(program_line);
+    free(count);
+}
+
+struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments,
+                        const struct request *request)
+{
+    const struct words *template = &launcher->template;
+    struct request asked = request && request->option ? *request : (struct request){0};
+    struct words command = {0};
+    add_context(&command, template, 0, asked.values[1] ? 1 : ranks, arguments, asked.option,
+                asked.values[0]);
+    if (asked.values[1]) {
+        words_add(&command, ":");
+        add_context(&command, template, context_start(template), 1, arguments, asked.option,
+                    asked.values[1]);
     }
     launcher->launches++;
     struct job job = job_start(words_list(&command), words_list(&launcher->environment));
     words_free(&command);
-    words_free(&program);
-    free(program_line);
-    free(count);
     return job;
 }
 

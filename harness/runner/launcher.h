@@ -17,13 +17,22 @@ struct launcher {
     const char *gpu_vendor;   /* NULL for no GPU */
     bool emulated;
     unsigned launches;
+    bool knows_request_option;
+    const char *request_option;
+};
+
+/* Memory kinds to ask the launcher for. With a second value, each of two ranks gets its own. */
+struct request {
+    const char *option; /* NULL to ask for nothing */
+    const char *values[2];
 };
 
 /* Exits if the launcher does not exist. */
 struct launcher launcher_create(const struct options *options, const char *library);
 
-/* Starts mpikinds-rank with these arguments. */
-struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments);
+/* Starts mpikinds-rank with these arguments. `request` may be NULL. */
+struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments,
+                        const struct request *request);
 /* The arguments that start the worker with this run's GPU. `settings` may be NULL. */
 struct words worker_arguments(const struct launcher *launcher, const char *mode, int ranks,
                               char *const *settings);

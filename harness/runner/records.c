@@ -9,14 +9,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether a failure of the case breaks conformance. */
-static bool is_required(const struct run *run, const struct case_entry *entry)
+bool knows_kind_keys(const struct run *run)
 {
+    return strverscmp(run->facts.mpi_version, "4.1") >= 0 || run->facts.memory_kinds ||
+           kinds_list(run->options.required, "memory-kinds");
+}
+
+/* Whether a failure of the case breaks conformance. */
+static bool is_required(const struct run *run, const struct case_entry *entry,
+                        const struct verdict *verdict)
+{
+    if (entry->absent || entry->optional || *entry->reading_if_failed)
+        return false;
+    /* A library whose spawn does not work here has broken no rule for the keys. */
+    if (entry->about_kind_keys)
+        return knows_kind_keys(run) && strcmp(verdict->skip_reason, "blocked") != 0;
     const char *memory = entry->cell->memory;
     const char *claimed = run->facts.memory_kinds ? run->facts.memory_kinds : "";
-    return !entry->absent && !entry->optional && !*entry->reading_if_failed &&
-           (!kind_is_gpu(memory) || kinds_cover(claimed, memory) ||
-            kinds_cover(run->options.required, memory));
+    return !kind_is_gpu(memory) || kinds_cover(claimed, memory) ||
+           kinds_cover(run->options.required, memory);
 }
 
 static void optional_member(struct text *line, const char *key, const char *value)
@@ -30,7 +41,7 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
     static struct text line;
     const struct cell *cell = entry->cell;
     const struct verdict *verdict = &result->verdict;
-    bool required = is_required(run, entry);
+    bool required = is_required(run, entry, verdict);
     char *message = public_text(verdict->message);
 
     text_truncate(&line, 0);
@@ -54,6 +65,8 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
     }
     if (verdict->outcome == OUTCOME_OBSERVED)
         json_string_member(&line, "reading", verdict->reading);
+    if (result->notes)
+        notes_write(result->notes, &line);
     if (verdict->ipc_copies)
         text_printf(&line, ", \"ipc_copies\": %" PRIu64, verdict->ipc_copies);
     text_add(&line, result->ended_job ? ", \"ended_job\": true" : "");
@@ -108,7 +121,7 @@ static const char *resume_record(struct run *run, struct case_entry **sorted, co
     entry->recorded = true;
     entry->retried = json_is_true(json_member(line, "retried"));
     entry->cell->ended_jobs += json_is_true(json_member(line, "ended_job"));
-    tally_add(run, entry, &verdict, is_required(run, entry));
+    tally_add(run, entry, &verdict, is_required(run, entry, &verdict));
     return NULL;
 }
 

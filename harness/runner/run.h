@@ -3,6 +3,7 @@
 
 #include "baseline.h"
 #include "catalogue.h"
+#include "notes.h"
 #include "survey.h"
 
 struct example {
@@ -39,6 +40,7 @@ struct result {
     struct verdict verdict;
     double seconds;
     bool ended_job;
+    const struct notes *notes; /* may be NULL */
 };
 
 /* --- folder.c: the files of a results folder --- */
@@ -63,6 +65,8 @@ void manifest_resume(struct run *run, const char *earlier, const char *path);
 
 /* --- records.c: results.jsonl --- */
 
+/* Whether the rules for the memory kind keys bind this library. */
+bool knows_kind_keys(const struct run *run);
 void record_result(struct run *run, struct case_entry *entry, const struct result *result);
 /* Counts the records of an earlier run, and returns how many bytes of the file are whole. */
 size_t records_resume(struct run *run, const char *path);
@@ -71,9 +75,9 @@ size_t records_resume(struct run *run, const char *path);
 
 /* Runs every case that has no record yet, unless a signal stops the runner first. */
 void run_remaining_cases(struct run *run);
-/* The worker's arguments for some cases of a group. It takes over `plan`. */
-struct words plan_arguments(const struct run *run, const struct group *group, char *plan,
-                            char *const *rank_settings);
+/* Starts the worker on some cases of a group. It takes over `plan`. The rest may be NULL. */
+struct job launch_group(struct run *run, const struct group *group, char *plan,
+                        char *const *rank_settings, const char *worker_option);
 
 /* --- progress.c --- */
 

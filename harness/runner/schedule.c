@@ -2,12 +2,14 @@
 #include "doubt.h"
 #include "harness/common/plan.h"
 #include "kinds/grammar.h"
+#include "request.h"
 #include "watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define START_OF_JOB "the start of MPI"
 #define ENDED_JOBS_PER_CELL 3
 /* Far more than a launch is worth, and it bounds the work of planning after each crash. */
 #define MAX_CASES_PER_LAUNCH 50000
@@ -23,17 +25,28 @@ struct schedule {
     /* A failure on GPU memory, held until its host twin has run. */
     struct case_entry *held;
     struct result held_result;
+    struct notes notes; /* of the latest case */
+    /* Failures of what later cases need too: a prerequisite, or the start of the job. */
+    struct verdict *obstacles;
+    size_t obstacle_count;
 };
 
-struct words plan_arguments(const struct run *run, const struct group *group, char *plan,
-                            char *const *rank_settings)
+struct job launch_group(struct run *run, const struct group *group, char *plan,
+                        char *const *rank_settings, const char *worker_option)
 {
+    struct request request = request_for(&run->launcher, group->requests);
     struct words arguments = worker_arguments(&run->launcher, "run", group->ranks, rank_settings);
     words_take(&arguments, formatted("group=%s", group->name));
     words_take(&arguments, formatted("plan=%s", plan));
     words_take(&arguments, formatted("io-dir=%s", run->io_dir));
+    if (request.option)
+        words_take(&arguments, formatted("request-option=%s", request.option));
+    if (worker_option)
+        words_add(&arguments, worker_option);
+    struct job job = launch_ranks(&run->launcher, group->ranks, &arguments, &request);
+    words_free(&arguments);
     free(plan);
-    return arguments;
+    return job;
 }
 
 static void set_message(struct verdict *verdict, char *message)
@@ -100,9 +113,33 @@ static struct case_entry *entry_of(const struct schedule *schedule, uint64_t ste
 
 static double on_begun(void *context, uint64_t step)
 {
-    const struct schedule *schedule = context;
+    struct schedule *schedule = context;
     const struct case_entry *entry = entry_of(schedule, step);
+    if (step % 2 == 0)
+        notes_clear(&schedule->notes);
     return schedule->run->options.timeout * (entry ? entry->time_factor : 1);
+}
+
+static void add_obstacle(struct schedule *schedule, const struct verdict *verdict)
+{
+    schedule->obstacles = grown(schedule->obstacles, schedule->obstacle_count, sizeof *verdict);
+    schedule->obstacles[schedule->obstacle_count++] = *verdict;
+}
+
+static const struct verdict *obstacle_to(const struct schedule *schedule,
+                                         const struct case_entry *entry)
+{
+    for (size_t i = 0; i < schedule->obstacle_count; i++) {
+        const char *needed = schedule->obstacles[i].blocked_by;
+        if (strcmp(needed, START_OF_JOB) == 0 || strcmp(needed, entry->prerequisite) == 0)
+            return &schedule->obstacles[i];
+    }
+    return NULL;
+}
+
+static void on_noted(void *context, const struct frame *frame)
+{
+    notes_add(&((struct schedule *)context)->notes, frame);
 }
 
 static void try_again(struct schedule *schedule, struct case_entry *entry, bool twin,
@@ -122,6 +159,7 @@ static bool on_ended(void *context, uint64_t step, const struct result *reported
     struct schedule *schedule = context;
     struct case_entry *entry = entry_of(schedule, step);
     struct result result = *reported;
+    result.notes = &schedule->notes;
     bool twin = step % 2;
     if (!entry || (twin && schedule->held != entry))
         return true;
@@ -138,6 +176,9 @@ static bool on_ended(void *context, uint64_t step, const struct result *reported
             set_message(&result.verdict, formatted("%s; see %s", result.verdict.message, log));
         free(log);
     }
+    if (result.ended_job && *entry->prerequisite &&
+        strcmp(entry->prerequisite, result.verdict.blocked_by) == 0)
+        add_obstacle(schedule, &result.verdict);
     if (twin) {
         settle_with_twin(schedule, &result);
     } else if (is_failure(result.verdict.outcome) && kind_is_gpu(entry->cell->memory)) {
@@ -155,7 +196,8 @@ static bool has_stopped_early(const struct schedule *schedule, const struct case
     bool held_one =
         schedule->held && schedule->held->cell == entry->cell && schedule->held_result.ended_job;
     return entry->cell->ended_jobs + held_one >= ENDED_JOBS_PER_CELL && !run->options.isolate &&
-           run->options.profile != PROFILE_FULL && !*entry->reading_if_failed;
+           run->options.profile != PROFILE_FULL && !*entry->reading_if_failed &&
+           !entry->about_kind_keys;
 }
 
 /* The next launch's plan, or NULL when the group is done. It starts with any held case. */
@@ -170,7 +212,10 @@ static char *next_plan(struct schedule *schedule)
         struct case_entry *entry = entry_of(schedule, step_number(at, false));
         if (entry && planned == 0 && entry != schedule->held)
             schedule->held = NULL;
-        if (entry && entry != schedule->held && has_stopped_early(schedule, entry)) {
+        const struct verdict *obstacle = entry ? obstacle_to(schedule, entry) : NULL;
+        if (obstacle) {
+            conclude(run, entry, (struct result){.verdict = *obstacle});
+        } else if (entry && entry != schedule->held && has_stopped_early(schedule, entry)) {
             skip(run, entry, "stopped-early",
                  formatted("%d cases of this cell had each ended a job", ENDED_JOBS_PER_CELL));
             run->tally.to_launch--;
@@ -184,21 +229,28 @@ static char *next_plan(struct schedule *schedule)
     return planned ? plan_finish(&plan) : NULL;
 }
 
+static void note_failed_start(struct schedule *schedule, const struct job *job, bool timed_out)
+{
+    const struct case_entry *first = schedule->entries[schedule->first_unrecorded];
+    char *log = folder_keep_log(schedule->run, first, &job->printed);
+    struct verdict verdict = {timed_out ? OUTCOME_HANG : OUTCOME_CRASH, .blocked_by = START_OF_JOB};
+    set_message(&verdict, formatted("the job reached no case; see %s", log));
+    add_obstacle(schedule, &verdict);
+    free(log);
+}
+
 /* Returns whether the launch got anywhere. */
 static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
 {
     struct run *run = schedule->run;
     int ranks = schedule->group->ranks;
-    struct words arguments = plan_arguments(run, schedule->group, plan, NULL);
-    if (schedule->held)
-        words_add(&arguments, "twin-first");
     schedule->history = (struct job_history){0};
     schedule->advanced = false;
-    struct job job = launch_ranks(&run->launcher, ranks, &arguments);
-    words_free(&arguments);
+    struct job job =
+        launch_group(run, schedule->group, plan, NULL, schedule->held ? "twin-first" : NULL);
     folder_save_manifest(run, false);
 
-    struct watcher watcher = {schedule, on_begun, on_ended};
+    struct watcher watcher = {schedule, on_begun, on_noted, on_ended};
     struct job_ending ending = watch_job(run, &job, ranks, &watcher);
     if (ending.in_step && !stop_signal)
         on_ended(schedule, ending.step, &ending.result, &job.printed);
@@ -206,7 +258,9 @@ static bool launch_plan(struct schedule *schedule, char *plan, bool last_chance)
     bool advanced = schedule->advanced || stop_signal;
     if (!advanced && (last_chance || ending.timed_out)) {
         progress_clear();
-        exit_for_failed_launches(&run->launcher, &job, ranks, ending.status, ending.timed_out);
+        if (!schedule->group->has_setup)
+            exit_for_failed_launches(&run->launcher, &job, ranks, ending.status, ending.timed_out);
+        note_failed_start(schedule, &job, ending.timed_out);
     }
     text_free(&job.printed);
     return advanced;
@@ -224,14 +278,27 @@ static void run_group(struct run *run, const struct group *group)
     for (char *plan; !stop_signal && (plan = next_plan(&schedule));)
         failures = launch_plan(&schedule, plan, failures + 1 == LAUNCH_ATTEMPTS) ? 0 : failures + 1;
     free(schedule.entries);
+    free(schedule.obstacles);
+    text_free(&schedule.notes.exchange);
+    text_free(&schedule.notes.measurements);
 }
 
 void run_remaining_cases(struct run *run)
 {
     for (size_t i = 0; i < run->catalogue.count; i++) {
         struct case_entry *entry = &run->catalogue.entries[i];
-        if (!entry->recorded && entry->absent)
-            skip(run, entry, "absent", formatted("the library has no %s", entry->cell->procedure));
+        if (entry->recorded)
+            continue;
+        if (entry->about_kind_keys && !knows_kind_keys(run))
+            skip(run, entry, "absent",
+                 formatted("the library predates memory allocation kinds: it reports MPI %s and no "
+                           "mpi_memory_alloc_kinds",
+                           run->facts.mpi_version));
+        else if (entry->absent)
+            skip(run, entry, "absent",
+                 formatted("the library has no %s", *entry->cell->procedure
+                                                        ? entry->cell->procedure
+                                                        : "procedure that this case needs"));
     }
     run->tally.to_launch = run->catalogue.count - run->tally.recorded;
     for (size_t i = 0; i < run->catalogue.group_count; i++)

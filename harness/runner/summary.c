@@ -26,7 +26,8 @@ void tally_add(struct run *run, const struct case_entry *entry, const struct ver
     bool failed = is_failure(verdict->outcome) || (verdict->outcome == OUTCOME_SKIPPED &&
                                                    strcmp(verdict->skip_reason, "blocked") == 0);
     tally->recorded++;
-    tally->absent += entry->absent;
+    tally->absent +=
+        verdict->outcome == OUTCOME_SKIPPED && strcmp(verdict->skip_reason, "absent") == 0;
     tally->blocked += failed && verdict->outcome == OUTCOME_SKIPPED;
     tally->retried += entry->retried && verdict->outcome == OUTCOME_PASS;
     count(&tally->outcomes[verdict->outcome], entry, verdict);

@@ -22,7 +22,7 @@ static bool ask(struct launcher *launcher, struct words arguments,
     bool answered = false;
     bool excused = false;
     for (int attempt = 1; !answered && !excused; attempt++) {
-        struct job job = launch_ranks(launcher, SURVEY_RANKS, &arguments);
+        struct job job = launch_ranks(launcher, SURVEY_RANKS, &arguments, NULL);
         double deadline = seconds_now() + SECONDS_TO_START;
         struct frame frame;
         enum job_event event;

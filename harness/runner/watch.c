@@ -89,6 +89,8 @@ static void on_frame(struct watch *watch, struct job *job, const struct frame *f
         COPY_STRING(watch->prerequisite, frame->fields[1]);
     } else if (frame_is(frame, "unmodelled", 2)) {
         words_add_once(&watch->run->unmodelled, frame->fields[0]);
+    } else {
+        watch->watcher->noted(watch->watcher->context, frame);
     }
 }
 

@@ -13,6 +13,8 @@ struct watcher {
     void *context;
     /* Returns the time limit of a step that has begun. */
     double (*begun)(void *context, uint64_t step);
+    /* Gets the frames that do not steer the job. */
+    void (*noted)(void *context, const struct frame *frame);
     /* Returns whether the job is to go on. */
     bool (*ended)(void *context, uint64_t step, const struct result *result, struct text *printed);
 };

@@ -8,11 +8,20 @@
 
 struct trial;
 
+/* An unusual way to start a job. If such a job cannot start, only its own cases are lost. */
+struct launch_setup {
+    const char *name;
+    /* Memory kinds to request from the launcher. With two, each rank has its own app context. */
+    const char *requests[2];
+    bool sessions_only; /* MPI_Init is not called */
+};
+
 /* Cases with equal needs share a job. */
 struct launch_needs {
     int ranks;
-    bool threads;       /* MPI_THREAD_MULTIPLE */
-    bool gpu_after_mpi; /* the GPU is first used after MPI_Init */
+    bool threads;                     /* MPI_THREAD_MULTIPLE */
+    bool gpu_after_mpi;               /* the GPU is first used after MPI_Init */
+    const struct launch_setup *setup; /* NULL for the usual one */
 };
 
 struct test_case {
@@ -23,8 +32,12 @@ struct test_case {
     struct launch_needs needs;
     bool absent; /* the library lacks the procedure */
     bool moves_data;
-    bool optional;   /* the standard lets a library refuse it */
-    int time_factor; /* for cases that move very much data; 0 means 1 */
+    bool optional;        /* a failure does not break conformance */
+    bool about_kind_keys; /* it applies to libraries that know mpi_memory_alloc_kinds */
+    bool leaves_job;      /* it changes the library for good, so no case may follow it */
+    int time_factor;      /* for cases that move very much data; 0 means 1 */
+    /* Once this has ended a job as a prerequisite, the group's cases that name it are blocked. */
+    const char *prerequisite;
     /* Where the standard is open, failing is an answer too: the case is observed, with this. */
     const char *reading_if_failed;
 
@@ -40,6 +53,9 @@ struct test_case {
 typedef void case_sink(const struct test_case *test);
 void register_suite(const char *name, void (*enumerate)(case_sink *emit));
 
+/* What a worker does that was spawned with trial.spawn_command. */
+void register_spawned(void (*body)(MPI_Comm parent));
+
 /* One run of a case on one rank. */
 struct trial {
     const struct test_case *test;
@@ -48,7 +64,13 @@ struct trial {
     int rank, ranks;
     uint64_t seed; /* the same on each rank */
     const char *io_dir;
+    const char *request_option; /* how the launcher took the setup's request; NULL if it did not */
+    char *const *spawn_command;
 };
+
+bool library_has(const char *procedure);
+/* The value of a key, of any length, or NULL. The caller frees it. */
+char *info_value(MPI_Info info, const char *key);
 
 /* Reporting. The outcome with the highest precedence on any rank is the case's. */
 
@@ -64,8 +86,14 @@ void trial_need(int code, const char *procedure);
 void trial_skip(const char *format, ...) PRINTF_LIKE(1);
 void trial_observe(const char *reading, const char *format, ...) PRINTF_LIKE(2);
 void trial_moved_no_data(void);
+/* These go into the record, from rank 0. A value of NULL says that the key was absent. */
+void trial_note_sent(const char *call, const char *key, const char *value);
+void trial_note_returned(const char *call, const char *key, const char *value);
+void trial_measure(const char *name, double value);
 /* A fault of the suite, not of the library. Ends the job. */
 _Noreturn void trial_abandon(const char *format, ...) PRINTF_LIKE(1);
+/* Abandons the case if an allocator has returned a failure. */
+void need_memory(const char *failure);
 
 /* On this rank, so far. */
 bool trial_has_failed(void); /* or has been skipped: either way there is no point in going on */

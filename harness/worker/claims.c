@@ -49,17 +49,13 @@ static void print_library_build(void)
 static void print_memory_kinds(void)
 {
     MPI_Info info;
-    if (PMPI_Comm_get_info(MPI_COMM_WORLD, &info) != MPI_SUCCESS)
+    /* The MPI_ name, as a PMPI layer may add kinds. */
+    if (MPI_Comm_get_info(MPI_COMM_WORLD, &info) != MPI_SUCCESS)
         return;
-    char value[MPI_MAX_INFO_VAL + 1] = "";
-    int found = 0;
-#if MPI_VERSION >= 4
-    PMPI_Info_get_string(info, "mpi_memory_alloc_kinds", &(int){sizeof value}, value, &found);
-#else
-    PMPI_Info_get(info, "mpi_memory_alloc_kinds", MPI_MAX_INFO_VAL, value, &found);
-#endif
-    if (found)
+    char *value = info_value(info, "mpi_memory_alloc_kinds");
+    if (value)
         fact("memory_kinds", value);
+    free(value);
     PMPI_Info_free(&info);
 }
 

@@ -35,13 +35,21 @@ static bool has_threads(void)
     return level == MPI_THREAD_MULTIPLE;
 }
 
-static struct verdict run_trial(const struct planned_case *planned, bool twin, const char *io_dir)
+static struct verdict run_trial(const struct planned_case *planned, bool twin,
+                                const struct worker_options *options)
 {
     const struct test_case *test = &planned->test;
     const char *memory = twin ? "system" : test->memory;
     trial_start(planned->position, twin, rank);
-    struct trial trial = {test,          memory, ranks_fresh_communicator(), rank, ranks,
-                          seed_of(test), io_dir};
+    struct trial trial = {test,
+                          memory,
+                          ranks_fresh_communicator(),
+                          rank,
+                          ranks,
+                          seed_of(test),
+                          options->io_dir,
+                          options->request_option,
+                          options->spawn_command};
     if (test->needs.threads && !has_threads())
         trial_skip("the library does not provide MPI_THREAD_MULTIPLE");
     else
@@ -55,7 +63,8 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin, c
 }
 
 /* Runs and reports a case or its twin. */
-static enum outcome run_step(const struct planned_case *planned, bool twin, const char *io_dir)
+static enum outcome run_step(const struct planned_case *planned, bool twin,
+                             const struct worker_options *options)
 {
     if (rank == 0) {
         begin_frame("begin", planned->position, twin);
@@ -63,7 +72,7 @@ static enum outcome run_step(const struct planned_case *planned, bool twin, cons
         frame_flush(&frames); /* with the end of the step before */
     }
     double start = seconds_now();
-    struct verdict verdict = run_trial(planned, twin, io_dir);
+    struct verdict verdict = run_trial(planned, twin, options);
     if (rank == 0) {
         begin_frame("end", planned->position, twin);
         frame_add_number(&frames, (uint64_t)(1e6 * (seconds_now() - start)));
@@ -74,15 +83,18 @@ static enum outcome run_step(const struct planned_case *planned, bool twin, cons
     return verdict.outcome;
 }
 
-void run_cases(const struct planned_case *cases, size_t count, const struct worker_options *options)
+void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,
+               const struct worker_options *options)
 {
-    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    PMPI_Comm_rank(world, &rank);
+    PMPI_Comm_size(world, &ranks);
     for (size_t i = 0; i < count && spoiling_cases < MAX_SPOILING_CASES; i++) {
-        bool failed = (i == 0 && options->twin_first) ||
-                      is_failure(run_step(&cases[i], false, options->io_dir));
+        bool failed =
+            (i == 0 && options->twin_first) || is_failure(run_step(&cases[i], false, options));
         if (failed && kind_is_gpu(cases[i].test.memory))
-            run_step(&cases[i], true, options->io_dir);
+            run_step(&cases[i], true, options);
+        if (cases[i].test.leaves_job)
+            break;
     }
     if (rank == 0) {
         frame_begin(&frames, "done");

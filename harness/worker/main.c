@@ -4,8 +4,11 @@
  *   catalogue                   lists every case, without starting MPI
  *   survey RANKS [OPTION...]    reports what the library and the GPU say about themselves
  *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=POSITIONS
+ *   spawned [OPTION...]         serves the case that has spawned it
  */
 #include "harness/common/frame.h"
+#include "harness/common/install.h"
+#include "mpi_procedures.h"
 #include "worker.h"
 
 #include <stdio.h>
@@ -26,6 +29,8 @@ static struct worker_options parse_options(char **arguments)
             options.plan = value;
         else if (strncmp(option, "io-dir=", 7) == 0)
             options.io_dir = value;
+        else if (strncmp(option, "request-option=", 15) == 0)
+            options.request_option = value;
         else if (strcmp(option, "twin-first") == 0)
             options.twin_first = true;
         else if (strcmp(option, "no-trap") == 0)
@@ -45,22 +50,82 @@ static void start_gpu(const char *vendor, struct gpu_description *description)
     }
 }
 
-static void start_mpi(bool threads, int ranks)
+/* A spawned rank needs the same surroundings, which the launcher does not pass on. */
+static void set_spawn_command(struct worker_options *options)
+{
+    char **word = options->spawn_command;
+    *word++ = installed_path("bin/mpikinds-rank");
+    if (options->gpu_vendor && gpu_emulator()) {
+        *word++ = "emulate";
+        *word++ = (char *)options->gpu_vendor;
+    }
+    *word++ = "--";
+    *word++ = "spawned";
+    if (options->gpu_vendor)
+        *word = formatted("gpu=%s", options->gpu_vendor);
+}
+
+static MPI_Session session;
+
+/* These use the MPI_ names, so that PMPI tools see the start and the end. */
+
+static MPI_Comm start_world(bool threads)
 {
     int provided;
-    /* The MPI_ names, so that PMPI tools see the start and the end. */
     if ((threads ? MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided)
                  : MPI_Init(NULL, NULL)) != MPI_SUCCESS)
         die("MPI_Init failed");
+    PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    return MPI_COMM_WORLD;
+}
+
+static MPI_Comm start_session(void)
+{
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm world = MPI_COMM_NULL;
+    if (MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session) ||
+        MPI_Group_from_session_pset(session, "mpi://WORLD", &group) ||
+        MPI_Comm_create_from_group(group, "mpikinds", MPI_INFO_NULL, MPI_ERRORS_RETURN, &world))
+        die("no communicator can be made from a session");
+    MPI_Group_free(&group);
+    return world;
+}
+
+static void finish_mpi(MPI_Comm world)
+{
+    if (world == MPI_COMM_WORLD) {
+        MPI_Finalize();
+    } else {
+        MPI_Comm_free(&world);
+        MPI_Session_finalize(&session);
+    }
+}
+
+static void check_size(MPI_Comm world, int ranks)
+{
     int size = 0;
-    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    PMPI_Comm_size(world, &size);
     if (size != ranks) {
         char seen[16];
         snprintf(seen, sizeof seen, "%d", size);
         frame_send("refused", "world", seen);
-        MPI_Finalize();
+        finish_mpi(world);
         exit(EXIT_SETUP);
     }
+}
+
+static int serve_parent(struct worker_options options)
+{
+    start_gpu(options.gpu_vendor, &(struct gpu_description){0});
+    MPI_Comm world = start_world(false);
+    MPI_Comm parent;
+    MPI_Comm_get_parent(&parent);
+    if (parent == MPI_COMM_NULL)
+        die("a spawned rank has no parent");
+    run_spawned(parent);
+    finish_mpi(world);
+    return 0;
 }
 
 static void print_gpu_version(const char *name, int version)
@@ -93,6 +158,8 @@ int main(int argc, char **argv)
         print_catalogue();
         return 0;
     }
+    if (argc >= 2 && strcmp(argv[1], "spawned") == 0)
+        return serve_parent(parse_options(argv + 2));
     if (argc < 3)
         die("mpikinds-worker is started by 'mpikinds run'");
     struct worker_options options = parse_options(argv + 3);
@@ -106,18 +173,21 @@ int main(int argc, char **argv)
     trial_watch_emulator();
     if (!needs.gpu_after_mpi)
         start_gpu(options.gpu_vendor, &description);
-    start_mpi(needs.threads, (int)strtol(argv[2], NULL, 10));
+    MPI_Comm world =
+        needs.setup && needs.setup->sessions_only ? start_session() : start_world(needs.threads);
+    check_size(world, (int)strtol(argv[2], NULL, 10));
     if (needs.gpu_after_mpi)
         start_gpu(options.gpu_vendor, &description);
     if (options.trap)
         trap_install();
 
-    ranks_connect();
+    set_spawn_command(&options);
+    ranks_connect(world);
     if (surveying)
         survey(&description);
     else
-        run_cases(cases, count, &options);
+        run_cases(world, cases, count, &options);
     ranks_disconnect();
-    MPI_Finalize();
+    finish_mpi(world);
     return 0;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static MPI_Comm control;
+static MPI_Comm world, control;
 static int rank, ranks;
 static MPI_Request *requests;
 static struct verdict *received;
@@ -29,11 +29,10 @@ static void await(int count)
     }
 }
 
-void ranks_connect(void)
+void ranks_connect(MPI_Comm all)
 {
-    PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-    need(PMPI_Comm_dup(MPI_COMM_WORLD, &control));
+    world = all;
+    need(PMPI_Comm_dup(world, &control));
     PMPI_Comm_rank(control, &rank);
     PMPI_Comm_size(control, &ranks);
     requests = must_allocate(2 * (size_t)ranks * sizeof(MPI_Request));
@@ -107,7 +106,7 @@ struct verdict ranks_merge(const struct verdict *mine)
 MPI_Comm ranks_fresh_communicator(void)
 {
     MPI_Comm comm;
-    need(PMPI_Comm_idup(MPI_COMM_WORLD, &comm, &requests[0]));
+    need(PMPI_Comm_idup(world, &comm, &requests[0]));
     await(1);
     PMPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
     return comm;

@@ -25,6 +25,18 @@ void register_suite(const char *name, void (*enumerate)(case_sink *emit))
     qsort(suites, suite_count, sizeof *suites, by_name);
 }
 
+static void (*spawned_body)(MPI_Comm parent);
+
+void register_spawned(void (*body)(MPI_Comm parent))
+{
+    spawned_body = body;
+}
+
+void run_spawned(MPI_Comm parent)
+{
+    spawned_body(parent);
+}
+
 static void enumerate_all(case_sink *emit)
 {
     for (size_t i = 0; i < suite_count; i++)
@@ -34,10 +46,11 @@ static void enumerate_all(case_sink *emit)
 /* A short name that is the same for exactly the cases that can share a job. */
 static const char *group_of(const struct launch_needs *needs)
 {
-    static char name[4];
+    static char name[48];
     name[0] = (char)('0' + needs->ranks);
     name[1] = needs->threads ? 't' : '-';
     name[2] = needs->gpu_after_mpi ? 'g' : '-';
+    copy_string(name + 3, sizeof name - 3, needs->setup ? needs->setup->name : "");
     return name;
 }
 
@@ -70,7 +83,18 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->moves_data);
     frame_add_number(&catalogue, test->optional);
     frame_add_number(&catalogue, test->time_factor ? (uint64_t)test->time_factor : 1);
+    frame_add_number(&catalogue, test->about_kind_keys);
+    add_optional(test->prerequisite);
     frame_end(&catalogue);
+
+    const struct launch_setup *setup = test->needs.setup;
+    if (setup) {
+        frame_begin(&catalogue, "setup");
+        frame_add(&catalogue, group_of(&test->needs));
+        add_optional(setup->requests[0]);
+        add_optional(setup->requests[1]);
+        frame_end(&catalogue);
+    }
 }
 
 void print_catalogue(void)

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define MAX_NOTED_BYTES 2048
+
 static struct {
     bool running, twin, had_error;
     size_t position;
@@ -43,7 +45,8 @@ bool trial_would_report(enum outcome outcome)
 static void report(enum outcome outcome, const char *format, va_list arguments)
 {
     struct verdict *verdict = &current.verdict;
-    verdict->spoils_job |= is_failure(outcome) && outcome != OUTCOME_HOST_ACCESS;
+    verdict->spoils_job |=
+        is_failure(outcome) && outcome != OUTCOME_HOST_ACCESS && outcome != OUTCOME_VIOLATION;
     if (!trial_would_report(outcome))
         return;
     verdict->outcome = outcome;
@@ -86,7 +89,10 @@ void trial_observe(const char *reading, const char *format, ...)
 void trial_abandon(const char *format, ...)
 {
     /* After a failure, trouble in the suite is more likely its effect than a reason to doubt it. */
-    REPORT(is_failure(current.verdict.outcome) ? OUTCOME_PASS : OUTCOME_INCONCLUSIVE, format);
+    if (!is_failure(current.verdict.outcome)) {
+        REPORT(OUTCOME_INCONCLUSIVE, format);
+    }
+    va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
@@ -94,9 +100,52 @@ void trial_abandon(const char *format, ...)
     _exit(EXIT_SETUP);
 }
 
+void need_memory(const char *failure)
+{
+    if (failure)
+        trial_abandon("the suite could not handle its memory: %s", failure);
+}
+
 void trial_moved_no_data(void)
 {
     current.verdict.idle = true;
+}
+
+static void note_exchange(const char *direction, const char *call, const char *key,
+                          const char *value)
+{
+    if (!current.running || current.rank != 0 || current.twin)
+        return;
+    char shown[MAX_NOTED_BYTES + 48];
+    size_t length = strlen(value);
+    snprintf(shown, sizeof shown, length > MAX_NOTED_BYTES ? "%.*s... (%zu bytes)" : "%.*s",
+             MAX_NOTED_BYTES, value, length);
+    struct frame_writer writer;
+    writer.length = 0;
+    frame_begin(&writer, "exchange");
+    const char *fields[] = {direction, call, key, shown};
+    for (size_t i = 0; i < LENGTH(fields); i++)
+        frame_add(&writer, fields[i]);
+    frame_end(&writer);
+    frame_flush(&writer);
+}
+
+void trial_note_sent(const char *call, const char *key, const char *value)
+{
+    note_exchange("sent", call, key, value);
+}
+
+void trial_note_returned(const char *call, const char *key, const char *value)
+{
+    note_exchange(value ? "returned" : "absent", call, key, value ? value : "");
+}
+
+void trial_measure(const char *name, double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.9g", value);
+    if (current.rank == 0 && !current.twin)
+        frame_send("measurement", name, digits);
 }
 
 bool trial_check(int code, const char *procedure)

@@ -7,6 +7,8 @@
 struct worker_options {
     const char *gpu_vendor; /* NULL for none */
     const char *group, *plan, *io_dir;
+    const char *request_option;
+    char *spawn_command[8];
     bool twin_first; /* only the twin of the plan's first case is left to run */
     bool trap;
 };
@@ -20,10 +22,12 @@ struct planned_case {
 
 void print_catalogue(void);
 struct planned_case *planned_cases(const char *group, const char *plan, size_t *count);
+void run_spawned(MPI_Comm parent);
 
 /* --- ranks.c --- */
 
-void ranks_connect(void);
+/* `all` has every rank of the job. */
+void ranks_connect(MPI_Comm all);
 void ranks_disconnect(void);
 MPI_Comm ranks_fresh_communicator(void);
 struct verdict ranks_merge(const struct verdict *mine);
@@ -54,5 +58,5 @@ void print_claims(void);
 
 /* --- loop.c --- */
 
-void run_cases(const struct planned_case *cases, size_t count,
+void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,
                const struct worker_options *options);

@@ -1,0 +1,165 @@
+/*
+ * The vocabulary of the kinds/ cases. Each has two ranks, which make the same calls. All that a
+ * body makes is freed for it, and each value that it sends or reads goes into its record.
+ */
+#pragma once
+
+#include "harness/worker/case.h"
+#include "kinds/grammar.h"
+#include "mpi_procedures.h"
+
+#define KINDS "mpi_memory_alloc_kinds"
+#define ASSERT "mpi_assert_memory_alloc_kinds"
+#define UNKNOWN "mpikinds_unknown"
+
+/* Where a case's objects come from. origin.c has the requests. */
+enum origins {
+    WORLD = 1 << 0,
+    LAUNCHED_WORLD = 1 << 1,   /* the launcher was given a request */
+    LAUNCHED_UNKNOWN = 1 << 2, /* the same, with a kind that does not exist */
+    LAUNCHED_GPU = 1 << 3,
+    LAUNCHED_APART = 1 << 4, /* each rank is an app context with its own request */
+    SPAWNING_WORLD = 1 << 5, /* with a request, if the launcher takes one */
+    SESSION = 1 << 6,        /* made with MPI_INFO_NULL */
+    LAUNCHED_SESSION = 1 << 7,
+    FIRST_SESSION = 1 << 8, /* two sessions with different requests are open */
+    SECOND_SESSION = 1 << 9,
+    LONE_SESSION = 1 << 10, /* these three are in a process that never calls MPI_Init */
+    LONE_LAUNCHED_SESSION = 1 << 11,
+    LONE_FIRST_SESSION = 1 << 12,
+
+    WORLDS = WORLD | LAUNCHED_WORLD,
+    /* Some libraries act on the keys only after a request. */
+    BOTH_MODELS = WORLDS | FIRST_SESSION,
+};
+
+/* A constructor is picked if it has every trait that the check names. */
+enum traits {
+    ANY_OBJECT = 1 << 0,
+    COMMUNICATOR = 1 << 1,
+    WINDOW = 1 << 2,
+    FILE_HANDLE = 1 << 3,
+    TAKES_INFO = 1 << 4,
+    TYPICAL = 1 << 5, /* one communicator, one window and the file */
+    ALLOCATES = 1 << 6,
+    TAKES_MEMORY = 1 << 7,
+};
+
+/* A session, communicator, window or file. */
+struct object {
+    enum traits type; /* 0 for a session */
+    const char *name;
+    MPI_Session session;
+    MPI_Comm comm;
+    MPI_Win window;
+    MPI_File file;
+    char *memory; /* a window's */
+    bool is_dynamic;
+};
+
+struct constructor {
+    const char *procedure;
+    unsigned traits;
+    void (*make)(MPI_Comm parent, MPI_Info info, struct object *made);
+};
+
+struct probe {
+    const struct trial *trial;
+    int rank;
+    struct object *origin; /* MPI_COMM_WORLD or the session */
+    MPI_Comm comm;         /* both ranks, from the origin */
+    const char *launched;  /* this rank's request at launch, or NULL */
+    const struct constructor *constructor;
+    struct object *plain; /* made by it with no info */
+    const char *value;
+};
+
+/* --- Declaring cases. There is one for each origin, constructor, value and memory kind. --- */
+
+struct value {
+    const char *name, *text;
+};
+#define VALUES(...) ((const struct value[]){__VA_ARGS__, {0}})
+
+struct check {
+    const char *clause, *name;
+    void (*body)(const struct probe *p);
+    unsigned origins, objects;
+    const struct value *values;
+    const char *memories; /* each kind that this list covers and the suite can allocate */
+    bool required, leaves_job;
+    bool asks_about_option; /* it runs even if the launcher takes no request */
+    const char *reading_if_failed;
+};
+
+void register_check(const struct check *check);
+
+#define CHECK_AT(line, ...)                                                                        \
+    static const struct check check_##line = {__VA_ARGS__};                                        \
+    __attribute__((constructor)) static void register_##line(void)                                 \
+    {                                                                                              \
+        register_check(&check_##line);                                                             \
+    }                                                                                              \
+    static const struct check check_##line
+#define CHECK_ON(line, ...) CHECK_AT(line, __VA_ARGS__)
+/* A failure breaks conformance: the clause says "must", or data is at stake. */
+#define RULE(clause, body, ...)                                                                    \
+    CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__, .required = true)
+/* The clause is a definition. A failure is reported, but is not required. */
+#define DEFINITION(clause, body, ...) CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__)
+/* The standard leaves it open, so nothing fails. */
+#define READING(clause, body, ...)                                                                 \
+    CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__, .reading_if_failed = "fails")
+
+/* --- probe.c: the course of a case --- */
+
+/* These two are collective, and end the case on both ranks if either has cause. */
+#define SAFE(procedure, ...) end_if_failed(CHECK(procedure, __VA_ARGS__))
+void end_if_failed(bool succeeded);
+void skip_if(bool condition, const char *format, ...) PRINTF_LIKE(2);
+
+/* A violation unless it holds. The message says what was expected. */
+void expect(bool holds, const char *format, ...) PRINTF_LIKE(2);
+/* A value for a message: in quotes, or "no such key" for NULL. */
+const char *shown(const char *value);
+/* Runs when the case is over, last first, unless a call has failed. */
+void at_end(void (*release)(void *what), void *what);
+/* Frees it when the case is over. */
+void *kept(void *memory);
+
+/* --- info.c --- */
+
+MPI_Info info_with(const char *key, const char *value);
+void note_sent(const char *call, MPI_Info info);
+/* NULL if the key is absent. */
+const char *value_in(MPI_Info info, const char *source, const char *key);
+const char *kinds_of(const struct object *object);
+const char *assertion_of(const struct object *object);
+/* The same as kinds_of(), but skips the case if the key is absent: other clauses judge that. */
+const char *reference_kinds(const struct object *object);
+void set_info(const struct object *object, MPI_Info info);
+/* Collective. Rank 1's value, which also goes into the record. */
+const char *from_other_rank(const char *source, const char *key, const char *value);
+
+/* Like the grammar's, for values that may be absent. */
+bool lists(const char *value, const char *wanted);
+bool covers(const char *value, const char *wanted);
+bool same_set(const char *a, const char *b);
+bool same_bytes(const char *a, const char *b);
+/* The elements of a request, up to a NULL. */
+char *const *elements_of(const char *request);
+
+/* --- object.c and constructors.c --- */
+
+struct object *predefined(MPI_Comm comm);
+struct object *session_with(MPI_Info info);
+MPI_Comm communicator_of(const struct object *session);
+/* What a new session answers to a request, or to none for NULL. */
+const char *granted(const char *request);
+
+const struct constructor *constructor_named(const char *procedure);
+struct object *make_from(const struct constructor *constructor, MPI_Comm parent, MPI_Info info);
+/* With the case's constructor, from its origin. */
+struct object *make(const struct probe *p, MPI_Info info);
+/* A duplicate of the origin's communicator, with an assertion. */
+struct object *asserting(const struct probe *p, const char *kinds);

@@ -1,0 +1,31 @@
+/* What the parts of the kinds/ suite share. Bodies use probe.h. */
+#pragma once
+
+#include "probe.h"
+
+struct origin {
+    const char *name;
+    const struct launch_setup *setup;
+    bool is_session;
+    const char *requests[2]; /* of the sessions that are opened */
+    int used;                /* the one that the case gets */
+};
+
+/* In the order of enum origins. */
+extern const struct origin origins[];
+extern const size_t origin_count;
+void open_origin(const struct origin *origin, struct probe *p);
+
+extern const struct constructor constructors[];
+extern const size_t constructor_count;
+
+/* The indices in test_case.values. */
+enum { AT_ORIGIN, AT_CONSTRUCTOR, AT_VALUE };
+
+void run_probe(const struct trial *trial);
+/* The running case, for the parts that bodies call without it. */
+const struct trial *running_trial(void);
+/* A string tag that is the same on both ranks, and new in this job. */
+const char *fresh_tag(void);
+/* Makes and frees what `action` makes, as a prerequisite: a failure says nothing about the keys. */
+void rehearse(const char *procedure, void (*action)(const struct probe *p), const struct probe *p);

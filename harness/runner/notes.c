@@ -1,0 +1,57 @@
+#include "notes.h"
+
+#include "json.h"
+#include "kinds/grammar.h"
+#include "privacy.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_BYTES (64 << 10)
+
+/* A proper value stays exact, also for a user who is called "mpi". Anything else may be garbage. */
+static char *public_kinds(const char *value)
+{
+    bool proper = !strchr(value, '/') && !kinds_have_inner_space(value);
+    return proper ? formatted("%s", value) : public_text(value);
+}
+
+static void add_exchange(struct text *items, char *const *fields)
+{
+    enum { DIRECTION, CALL, KEY, VALUE };
+    bool absent = strcmp(fields[DIRECTION], "absent") == 0;
+    char *value = absent ? NULL : public_kinds(fields[VALUE]);
+    text_add(items, items->length ? ", {" : "{");
+    json_string_member(items, "call", fields[CALL]);
+    json_string_member(items, "key", fields[KEY]);
+    json_string_member(items, absent ? "returned" : fields[DIRECTION], value);
+    text_add(items, "}");
+    free(value);
+}
+
+void notes_add(struct notes *notes, const struct frame *frame)
+{
+    if (notes->exchange.length + notes->measurements.length > MAX_BYTES)
+        return;
+    if (frame_is(frame, "exchange", 4)) {
+        add_exchange(&notes->exchange, frame->fields);
+    } else if (frame_is(frame, "measurement", 2) && isfinite(strtod(frame->fields[1], NULL))) {
+        json_key(&notes->measurements, frame->fields[0]);
+        text_printf(&notes->measurements, "%.9g", strtod(frame->fields[1], NULL));
+    }
+}
+
+void notes_clear(struct notes *notes)
+{
+    text_truncate(&notes->exchange, 0);
+    text_truncate(&notes->measurements, 0);
+}
+
+void notes_write(const struct notes *notes, struct text *record)
+{
+    if (notes->exchange.length)
+        text_printf(record, ", \"exchange\": [%s]", notes->exchange.chars);
+    if (notes->measurements.length)
+        text_printf(record, ", \"measurements\": {%s}", notes->measurements.chars);
+}

@@ -1,0 +1,17 @@
+/* What a case tells beside its verdict: the info values that it exchanged, and its measurements. */
+#pragma once
+
+#include "harness/common/frame.h"
+#include "harness/common/text.h"
+
+/* The zero value is empty. */
+struct notes {
+    struct text exchange;     /* the items of a JSON array */
+    struct text measurements; /* the members of a JSON object */
+};
+
+/* Does nothing for another type of frame. */
+void notes_add(struct notes *notes, const struct frame *frame);
+void notes_clear(struct notes *notes);
+/* Adds them to a record as members. */
+void notes_write(const struct notes *notes, struct text *record);
