@@ -69,7 +69,8 @@ def _entry(name: str, keys: object) -> Entry:
         _check_value(key, value)
     if sum(bool(keys.get(source)) for source in SOURCES) != 1 or "version" not in keys:
         raise MatrixError(f"it needs a version and exactly one of {', '.join(SOURCES)}")
-    entry = Entry(**{"folder": name} | keys)
+    given: dict[str, Any] = {"folder": name} | keys
+    entry = Entry(**given)
     if not NAME.fullmatch(name) or not NAME.fullmatch(entry.folder):
         raise MatrixError("its name and folder may have only letters, digits, '.', '-' and '_'")
     return entry

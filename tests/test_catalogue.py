@@ -29,7 +29,7 @@ def entry_points():
 
 
 def test_every_entry_point_has_quick_cases_on_every_kind():
-    cells = {tuple(case.split("/")[1:3]) for case in listed("--profile", "quick")}
+    cells = {tuple(case.split("/")[1:3]) for case in listed("--profile", "quick", "api/*")}
     assert len(entry_points()) == 270
     assert cells == set(itertools.product(entry_points(), KINDS))
 
@@ -40,11 +40,16 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
     assert listed(library="openmpi-4") == ids
 
 
-def test_ids_are_stable(ids):
+@pytest.mark.parametrize(
+    ("suite", "digest"), [("api/", "c01b70fd7b483033"), ("kinds/", "eb826604ba895186")]
+)
+def test_ids_are_stable(ids, suite, digest):
     """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
     newer = ()
-    first = sorted(case for case in ids if not any(value in case for value in newer))
-    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == "c01b70fd7b483033"
+    first = sorted(
+        case for case in ids if case.startswith(suite) and not any(value in case for value in newer)
+    )
+    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == digest
 
 
 def test_profiles_nest_and_an_id_selects_itself_in_any(ids):

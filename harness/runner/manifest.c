@@ -98,6 +98,7 @@ char *manifest_json(const struct run *run, bool complete)
     text_printf(&out, "%d", FORMAT);
     string_member(&out, "suite_version", SUITE_VERSION);
     taken_member(&out, "library", public_text(run->facts.library));
+    string_member(&out, "label", options->label);
     string_member(&out, "library_build", run->facts.library_build);
     string_member(&out, "mpi_version", run->facts.mpi_version);
     string_member(&out, "profile", profile_names[options->profile]);

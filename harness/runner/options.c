@@ -29,6 +29,7 @@ static const char help[] =
     "  --isolate           launch each case on its own\n"
     "  --timeout SECONDS   the time limit of a case (default: 10)\n"
     "  --io-dir DIR        where file cases write; every rank must see it (default: in DIR)\n"
+    "  --label TEXT        names this configuration in reports, such as 'UCX'\n"
     "  --rank N            for debug: the rank whose gdb gets the terminal (default: 0)\n"
     "  -h, --help          print this text\n"
     "  --version           print the version\n"
@@ -39,18 +40,26 @@ static const char help[] =
 #define TRY_HELP "; try 'mpikinds --help'"
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},   {"gpu", required_argument, NULL, 'g'},
-    {"launcher", required_argument, NULL, 'l'}, {"profile", required_argument, NULL, 'p'},
-    {"require", required_argument, NULL, 'q'},  {"baseline", required_argument, NULL, 'b'},
-    {"resume", no_argument, NULL, 'r'},         {"isolate", no_argument, NULL, 'i'},
-    {"timeout", required_argument, NULL, 't'},  {"io-dir", required_argument, NULL, 'd'},
-    {"rank", required_argument, NULL, 'k'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},        {0},
+    {"output", required_argument, NULL, 'o'},
+    {"gpu", required_argument, NULL, 'g'},
+    {"launcher", required_argument, NULL, 'l'},
+    {"profile", required_argument, NULL, 'p'},
+    {"require", required_argument, NULL, 'q'},
+    {"baseline", required_argument, NULL, 'b'},
+    {"resume", no_argument, NULL, 'r'},
+    {"isolate", no_argument, NULL, 'i'},
+    {"timeout", required_argument, NULL, 't'},
+    {"io-dir", required_argument, NULL, 'd'},
+    {"rank", required_argument, NULL, 'k'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"label", required_argument, NULL, 'n'},
+    {0},
 };
 
 static const char *const command_names[] = {"list", "run", "debug"};
 /* The letters of long_options that each command takes. */
-static const char *const command_options[] = {"p", "oglpqbritd", "glpdk"};
+static const char *const command_options[] = {"p", "oglpqbritdn", "glpdk"};
 
 static int choice(const char *option, const char *value, const char *const *names, int count)
 {
@@ -100,6 +109,7 @@ static void apply(struct options *options, int letter, char *value)
     case 'i': options->isolate = true; break;
     case 't': options->timeout = parse_timeout(value); break;
     case 'd': options->io_dir = value; break;
+    case 'n': options->label = value; break;
     case 'k': options->debugged_rank = value; break;
     case 'h': fputs(help, stdout); exit(0);
     default: puts("mpikinds " SUITE_VERSION); exit(0);

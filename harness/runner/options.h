@@ -15,7 +15,8 @@ struct options {
     char **globs;
     size_t glob_count;
     const char *output, *gpu, *launcher, *baseline, *io_dir; /* NULL when not given, but `gpu` */
-    const char *required;                                    /* a list of kinds */
+    const char *label;
+    const char *required; /* a list of kinds */
     const char *debugged_rank;
     enum profile profile;
     double timeout;

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from .cells import STATUSES
-from .table import QUESTIONS, Column, procedures_of
+from .document import Block, Content, Entry, Heading, Items, Link, Page, Paragraph, Table
+from .pages import pages_of
+from .table import Column, procedures_of
 
 # An underscore between two letters starts no emphasis, so MPI_Send stays as it is.
 MARKUP = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+MAX_PADDING = 40
 
 
 def escape(text: str) -> str:
@@ -16,12 +19,48 @@ def escape(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", printable)
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+def _inline(content: Content) -> str:
+    if isinstance(content, Link):
+        return f"[{escape(content.text)}]({content.url})"
+    return escape(content if isinstance(content, str) else content.text)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[Content]]) -> list[str]:
     """The last column is not padded, as it may be long."""
-    cells = [[escape(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(3, *(len(row[index]) for row in cells)) for index in range(len(header) - 1)]
+    cells = [[_inline(cell) for cell in row] for row in (header, *rows)]
+    lengths = [[len(row[index]) for row in cells] for index in range(len(header) - 1)]
+    widths = [max(3, *(n for n in column if n <= MAX_PADDING), 3) for column in lengths]
     cells.insert(1, ["-" * width for width in (*widths, 3)])
     return ["| " + " | ".join(map(str.ljust, row, (*widths, 0))) + " |" for row in cells] + [""]
+
+
+def _details(table: Table) -> list[str]:
+    lines = []
+    for row in table.rows:
+        for heading, cell in zip(table.header, row, strict=True):
+            if isinstance(cell, Entry) and cell.details:
+                lines.append(f"- **{_inline(row[0])}**; {escape(heading)}: {_inline(cell)}")
+                lines += [f"  - {escape(detail)}" for detail in cell.details if detail]
+    return (
+        ["<details><summary>Details</summary>", "", *lines, "", "</details>", ""] if lines else []
+    )
+
+
+def _block(block: Block) -> list[str]:
+    match block:
+        case Heading():
+            return [f"{'#' * block.level} {escape(block.text)}", ""]
+        case Paragraph():
+            return ["".join(map(_inline, block.parts)), ""]
+        case Items():
+            return [f"- {escape(item)}" for item in block.items] + [""]
+        case Table():
+            return _table(block.header, block.rows) + _details(block)
+
+
+def render_page(page: Page) -> str:
+    blocks = (Heading(page.title, 1), *page.blocks)
+    return "\n".join(line for block in blocks for line in _block(block))
 
 
 def _row(column: Column, procedure: str) -> list[str]:
@@ -40,20 +79,10 @@ def _section(column: Column) -> list[str]:
     headings = [column.heading(kind) for kind in column.kinds]
     rows = [_row(column, procedure) for procedure in procedures_of([column])]
     lines += _table(["Procedure", *headings, "Notes"], rows)
-    for question, readings in column.readings.items():
-        procedures_with: dict[str, list[str]] = defaultdict(list)
-        for procedure, reading in readings.items():
-            procedures_with[reading].append(procedure)
-        if readings:
-            lines += [f"**{question}.** {QUESTIONS[question]}", ""]
-            lines += _table(
-                [f"Reading ({column.evidence})", "Procedures"],
-                [[reading, ", ".join(names)] for reading, names in procedures_with.items()],
-            )
     return lines
 
 
-def render(columns: list[Column]) -> str:
+def render_procedures(columns: list[Column]) -> str:
     lines = ["# Which MPI procedures work on which memory", ""]
     lines += [f"- **{status}**: {meaning}" for status, meaning in STATUSES.items()] + [""]
     for column in columns:
@@ -72,3 +101,10 @@ def render(columns: list[Column]) -> str:
         ],
     )
     return "\n".join(lines)
+
+
+def render(columns: list[Column]) -> str:
+    pages = list(map(render_page, pages_of(columns)))
+    if procedures_of(columns) or not pages:
+        pages.insert(0, render_procedures(columns))
+    return "\n".join(pages)

@@ -3,7 +3,8 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .cells import STATUSES
-from .table import QUESTIONS, Column, procedures_of
+from .pages import pages_of
+from .table import Column, procedures_of
 
 
 def render(columns: list[Column]) -> str:
@@ -16,5 +17,8 @@ def render(columns: list[Column]) -> str:
         keep_trailing_newline=True,
     )
     return environment.get_template("table.html").render(
-        columns=columns, procedures=procedures_of(columns), statuses=STATUSES, questions=QUESTIONS
+        columns=columns,
+        procedures=procedures_of(columns),
+        statuses=STATUSES,
+        pages=pages_of(columns),
     )

@@ -36,6 +36,9 @@ class Record:
     blocked_by: str | None
     reading: str | None
     flaky: bool | None
+    required: bool
+    exchange: list[dict[str, Any]] | None
+    measurements: dict[str, float] | None
 
     @property
     def failed(self) -> bool:
@@ -57,7 +60,8 @@ class Run:
     def library(self) -> str:
         """The library's name and version, such as "MPICH 5.0.2"."""
         first_line = self.manifest["library"].strip().split("\n")[0].split(",")[0]
-        return " ".join(re.sub(r"\s[Vv]ersion\s*:|\sv(?=\d)", " ", first_line).split())
+        padding = r"\s[Vv]ersion\s*:|\sv(?=\d)|\(R\)|\sLibrary\b|\sfor Linux.*"
+        return " ".join(re.sub(padding, " ", first_line).split())
 
 
 @cache

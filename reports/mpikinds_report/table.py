@@ -4,14 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from .cells import Cell, judge
+from .kinds import covers, is_gpu, vendor_of
 from .results import PROFILES, Record, Run
-
-HOST_KINDS = ("system", "mpi")
-
-QUESTIONS = {
-    "Q16": "May its count, displacement and datatype arrays be in device memory?",
-    "Q17": "Which pointers does a user-defined operation get for device buffers?",
-}
 
 EVIDENCE = {
     "hardware": "GPU results are from real hardware",
@@ -26,7 +20,8 @@ class Column:
     title: str
     kinds: list[str]
     cells: dict[tuple[str, str], Cell]  # by procedure and kind
-    readings: dict[str, dict[str, str]]  # by question, then by procedure
+    citing: dict[str, list[Record]]  # by clause or question
+    not_run: Counter[str]  # by clause or question
 
     def cell(self, procedure: str, kind: str) -> Cell:
         return self.cells.get((procedure, kind), Cell("unknown"))
@@ -35,9 +30,14 @@ class Column:
     def evidence(self) -> str:
         return str(self.run.manifest["evidence"])
 
+    @property
+    def full_title(self) -> str:
+        """For tables whose cells do not name the evidence."""
+        return self.title if self.evidence == "none" else f"{self.title} ({self.evidence} GPU)"
+
     def heading(self, kind: str) -> str:
         """The kind, marked with its evidence if it is a GPU's."""
-        return kind if kind.split(":")[0] in HOST_KINDS else f"{kind} ({self.evidence})"
+        return f"{kind} ({self.evidence})" if is_gpu(kind) else kind
 
     def counts(self, kind: str) -> Counter[str]:
         return Counter(cell.status for (_, its), cell in self.cells.items() if its == kind)
@@ -73,13 +73,10 @@ class Column:
             "no mpi_memory_alloc_kinds" if listed is None else f"mpi_memory_alloc_kinds is {listed}"
         )
         lines = [f"It claims: {'; '.join(said)}."]
-        elements = {element.strip() for element in (listed or "").split(",")}
-        for kind in self.kinds:
-            vendor = kind.split(":")[0]
-            if vendor in HOST_KINDS:
-                continue
+        for kind in filter(is_gpu, self.kinds):
+            vendor = vendor_of(kind)
             counts = self.counts(kind)
-            claimed = {vendor, kind} & elements or claims["queries"].get(
+            claimed = covers(listed or "", kind) or claims["queries"].get(
                 f"MPIX_Query_{vendor}_support"
             )
             if claimed and counts["no"] + counts["partial"]:
@@ -95,45 +92,41 @@ class Column:
         return lines
 
 
-def _reading(records: list[Record]) -> str:
-    """One answer for a procedure, or each answer with the arrays that it holds for."""
-    subjects: dict[str, list[str]] = defaultdict(list)
-    for record in records:
-        subjects[record.reading or "no evidence"].append(str(record.variant.get("array", "")))
-    if len(subjects) == 1:
-        return next(iter(subjects))
-    return "; ".join(f"{reading}: {', '.join(names)}" for reading, names in subjects.items())
-
-
 def _column(run: Run, title: str) -> Column:
-    grouped: dict[tuple[str, str, str | None], list[Record]] = defaultdict(list)
+    grouped: dict[tuple[str | None, str, str | None], list[Record]] = defaultdict(list)
+    citing: dict[str, list[Record]] = defaultdict(list)
     for record in run.records:
-        if record.procedure:
-            grouped[record.procedure, record.memory, record.clause].append(record)
+        grouped[record.procedure, record.memory, record.clause].append(record)
+        if record.clause:
+            citing[record.clause].append(record)
 
     profile = PROFILES.index(run.manifest["profile"])
     cells = {}
-    readings: dict[str, dict[str, str]] = {question: {} for question in QUESTIONS}
+    missing: Counter[str] = Counter()
     for planned in run.manifest["cells"]:
         procedure, kind, clause = planned["procedure"], planned["memory"], planned["clause"]
         records = grouped[procedure, kind, clause]
-        if procedure and clause is None:
-            in_profile = sum(PROFILES.index(record.profile) <= profile for record in records)
-            cells[procedure, kind] = judge(records, max(0, planned["cases"] - in_profile))
-        elif clause in QUESTIONS and records and records[0].skip_reason != "absent":
-            readings[clause][procedure] = _reading(records)
-    return Column(run, title, list(dict.fromkeys(kind for _, kind in cells)), cells, readings)
+        in_profile = sum(PROFILES.index(record.profile) <= profile for record in records)
+        not_run = max(0, planned["cases"] - in_profile)
+        if clause:
+            missing[clause] += not_run
+        elif procedure:
+            cells[procedure, kind] = judge(records, not_run)
+    kinds = list(dict.fromkeys(kind for _, kind in cells))
+    return Column(run, title, kinds, cells, dict(citing), missing)
+
+
+def _name(run: Run) -> str:
+    label = run.manifest.get("label")
+    return f"{run.library}, {label}" if label else run.library
 
 
 def columns_of(runs: list[Run]) -> list[Column]:
-    """Runs are never merged. Two of one library are told apart by their folders."""
-    repeats = Counter(run.library for run in runs)
+    """Runs are never merged. Two with one library and label are told apart by their folders."""
+    repeats = Counter(map(_name, runs))
     return [
         _column(
-            run,
-            f"{run.library} ({run.folder.resolve().name})"
-            if repeats[run.library] > 1
-            else run.library,
+            run, _name(run) + (f" ({run.folder.resolve().name})" if repeats[_name(run)] > 1 else "")
         )
         for run in runs
     ]
@@ -146,6 +139,6 @@ def procedures_of(columns: list[Column]) -> list[str]:
             record.procedure
             for column in columns
             for record in column.run.records
-            if record.procedure
+            if record.procedure and not record.clause
         }
     )

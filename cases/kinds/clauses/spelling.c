@@ -33,7 +33,8 @@ static void no_inner_space(const struct probe *p)
            shown(kinds));
 }
 RULE("SYN-3", no_inner_space, WORLDS);
-RULE("SYN-3", no_inner_space, SESSION, .values = proper_requests);
+RULE("SYN-3", no_inner_space, SESSION,
+     .values = VALUES({"restrictors", "mpi:win_allocate:alloc_mem"}));
 
 static void spaces_in_request(const struct probe *p)
 {
