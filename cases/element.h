@@ -15,6 +15,7 @@ enum element_group {
     COMPLEX = 1 << 4,
     BYTE = 1 << 5,
     PAIR = 1 << 6,
+    COMPARABLE = C_INTEGER | MULTI_LANGUAGE | LOGICAL | BYTE, /* by MPI_Compare_and_swap */
 };
 
 struct field {

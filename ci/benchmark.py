@@ -87,8 +87,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runner", type=Path)
     parser.add_argument("--repeats", type=int, default=3, help="default runs to compare")
+    parser.add_argument("--only", metavar="GLOB", help="time these cases, and nothing else")
     options = parser.parse_args()
     runner = options.runner
+    if options.only:
+        print(f"{options.only}: {measure(runner, options.only)}")
+        return
 
     default = measure(runner, "api/*")
     print(f"Default profile: {default}")

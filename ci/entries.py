@@ -38,6 +38,7 @@ class Entry:
     options: list[str] = field(default_factory=list)
     quick_options: list[str] = field(default_factory=list)
     baseline: str = ""
+    published: bool = True
 
 
 def _texts(values: object) -> bool:
@@ -52,6 +53,8 @@ def _check_value(key: str, value: object) -> None:
         raise MatrixError(f"{key} must be text in quotes")
     if isinstance(blank[key], list) and not _texts(value):
         raise MatrixError(f"{key} must be a list of texts in quotes")
+    if isinstance(blank[key], bool) and not isinstance(value, bool):
+        raise MatrixError(f"{key} must be true or false")
     if key == "environment" and not (isinstance(value, dict) and _texts([*value.values()])):
         raise MatrixError("environment must be a table of texts in quotes")
     if key == "debian" and not (
@@ -108,6 +111,7 @@ def assignments(entry: Entry) -> str:
         "label": entry.label,
         "gpu": entry.gpu,
         "baseline": entry.baseline,
+        "published": "yes" if entry.published else "",
     }
     lists = {
         "specs": entry.conda or entry.pypi or entry.debian.get("packages", []),

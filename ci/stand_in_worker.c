@@ -18,9 +18,9 @@ static void list(size_t cases)
         snprintf(procedure, sizeof procedure, "MPI_Stand_in_%zu", i / CASES_PER_CELL);
         snprintf(id, sizeof id, "api/%s/system/int,n=%zu,np=2,layout=vector,pointer=base",
                  procedure, i);
-        const char *fields[] = {id,  procedure, "",  "system", "\"ranks\": 2",
-                                "",  "2--",     "2", "0",      "0",
-                                "1", "0",       "1", "0",      ""};
+        const char *fields[] = {
+            id,  procedure, "", "system", "\"ranks\": 2", "", "2--", "2", "0", "0", "1", "0",
+            "1", "0",       "", "0"};
         frame_begin(&frames, "case");
         for (size_t field = 0; field < LENGTH(fields); field++)
             frame_add(&frames, fields[field]);

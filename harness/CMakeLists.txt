@@ -18,7 +18,7 @@ file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS worker/*.c ${PROJECT_SOURCE_D
 list(FILTER worker_sources EXCLUDE REGEX "/kinds/grammar\\.c$")
 find_package(Threads REQUIRED)
 add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
-target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads rt ${CMAKE_DL_LIBS})
 # These fill the buffers and, at each launch, pick the variants; -O2 leaves their loops scalar.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/covering.c
                             ${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c

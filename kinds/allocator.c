@@ -26,6 +26,12 @@ const struct allocator *allocator_for(const char *kind, const char *name)
     return NULL;
 }
 
+bool is_host_or_device(const struct allocator *allocator)
+{
+    return allocator->source == FROM_MALLOC ||
+           (allocator->on_device && allocator->gpu_allocator == GPU_DEVICE);
+}
+
 bool allocator_works(const struct allocator *allocator)
 {
     return allocator->source != FROM_GPU || (gpu && gpu->offers(allocator->gpu_allocator));

@@ -16,6 +16,8 @@ extern const size_t allocator_count;
 
 /* NULL if the kind has no allocator of that name. */
 const struct allocator *allocator_for(const char *kind, const char *name);
+/* The usual allocator of system memory or of a device's. */
+bool is_host_or_device(const struct allocator *allocator);
 /* False if this machine's GPU lacks it. */
 bool allocator_works(const struct allocator *allocator);
 

@@ -37,15 +37,10 @@ static bool construct(struct window *window, void **memory, MPI_Aint size, MPI_I
 bool window_create(struct window *window, void **memory, MPI_Aint size)
 {
     MPI_Info info = MPI_INFO_NULL;
-    if (window->hints) {
+    if (window->hints)
         PMPI_Info_create(&info);
-        PMPI_Info_set(info, "accumulate_ops", "same_op");
-        PMPI_Info_set(info, "accumulate_ordering", "none");
-        PMPI_Info_set(info, "same_disp_unit", "true");
-        PMPI_Info_set(info, "alloc_shared_noncontig", "true");
-        if (window->epoch == EPOCH_FENCE || window->epoch == EPOCH_POST_START)
-            PMPI_Info_set(info, "no_locks", "true");
-    }
+    for (const char *const *hint = window->hints; hint && *hint; hint += 2)
+        PMPI_Info_set(info, hint[0], hint[1]);
     bool made = construct(window, memory, size, info);
     if (window->hints)
         PMPI_Info_free(&info);

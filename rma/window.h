@@ -14,9 +14,9 @@ struct window {
     MPI_Comm comm;
     enum flavor flavor;
     enum epoch epoch;
-    bool hints;         /* promise the library one operation at a time, in any order */
-    bool large_count;   /* use MPI_Win_create_c */
-    int target, origin; /* whom this rank accesses and who accesses it, or MPI_PROC_NULL */
+    const char *const *hints; /* keys and values in turn, up to a NULL; or NULL */
+    bool large_count;         /* use MPI_Win_create_c */
+    int target, origin;       /* whom this rank accesses and who accesses it, or MPI_PROC_NULL */
 
     MPI_Win handle;
     MPI_Aint starts[WINDOW_MAX_RANKS]; /* the displacement of each rank's data */

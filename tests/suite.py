@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 RUNNERS = {
     "mpich-5": BUILD / "mpich-5/bin/mpikinds-sanitized",
+    "mpich-5-network": BUILD / "mpich-5/bin/mpikinds",
     "mpich-4": BUILD / "mpich-4/bin/mpikinds",
     "openmpi-5-ob1": BUILD / "openmpi-5/bin/mpikinds",
     "openmpi-5-ucx": BUILD / "openmpi-5/bin/mpikinds",

@@ -41,7 +41,8 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
 
 
 @pytest.mark.parametrize(
-    ("suite", "digest"), [("api/", "c01b70fd7b483033"), ("kinds/", "eb826604ba895186")]
+    ("suite", "digest"),
+    [("api/", "c01b70fd7b483033"), ("kinds/", "584e425b25cfde61"), ("rma/", "92c2149d918d40ba")],
 )
 def test_ids_are_stable(ids, suite, digest):
     """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""

@@ -62,12 +62,4 @@ struct family {
 void register_family(const struct family *family);
 
 /* Declares a family, with the members of the struct as its arguments. */
-#define FAMILY(...) FAMILY_NUMBERED(__COUNTER__, __VA_ARGS__)
-#define FAMILY_NUMBERED(number, ...) FAMILY_NAMED(number, __VA_ARGS__)
-#define FAMILY_NAMED(number, ...)                                                                  \
-    static const struct family family_##number;                                                    \
-    __attribute__((constructor)) static void register_##number(void)                               \
-    {                                                                                              \
-        register_family(&family_##number);                                                         \
-    }                                                                                              \
-    static const struct family family_##number = {__VA_ARGS__}
+#define FAMILY(...) DECLARE(family, register_family, __VA_ARGS__)

@@ -1,4 +1,5 @@
 /* The api/ suite: every registered procedure, on every memory kind, in each of its variants. */
+#include "suite.h"
 #include "call.h"
 #include "kinds/grammar.h"
 #include "rma/window.h"
@@ -37,7 +38,15 @@ void register_family(const struct family *family)
     }
 }
 
-static unsigned traits_on(const struct procedure *procedure, const char *kind)
+const struct procedure *procedure_named(const char *name)
+{
+    const struct procedure *procedure = procedures;
+    while (strcmp(procedure->name, name) != 0)
+        procedure++;
+    return procedure;
+}
+
+unsigned traits_on(const struct procedure *procedure, const char *kind)
 {
     return procedure->traits | (strcmp(kind, "system") != 0 ? NOT_SYSTEM : 0) |
            (kind_is_gpu(kind) ? GPU_MEMORY : 0);
@@ -63,7 +72,7 @@ static void describe(const struct test_case *test, struct text *id, struct text 
     }
 }
 
-static void emit_row(struct test_case test, const struct row *row, case_sink *emit)
+void emit_row(struct test_case test, const struct row *row, case_sink *emit)
 {
     long long count = value_of(row, DIM_COUNT)->number;
     long long stress = value_of(row, DIM_STRESS)->number;
@@ -87,6 +96,7 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
     unsigned traits = traits_on(procedure, test.memory);
     struct row row = row_with(default_row(traits, allocator), DIM_COUNT, "131", traits);
     test.profile = PROFILE_DEFAULT;
+    test.outlasts_crashes = true;
     test.clause = "Q16";
     test.reading_if_failed = "host-only";
     const struct family *family = procedure->family;

@@ -25,6 +25,23 @@ static bool expose(struct call *c, struct exposure *exposure)
     return allocated || window_create(window, &memory, size);
 }
 
+/* These promise the library one operation at a time, in any order. */
+static const char *const *hints_for(enum epoch epoch)
+{
+    static const char *const hints[] = {"no_locks",
+                                        "true",
+                                        "accumulate_ops",
+                                        "same_op",
+                                        "accumulate_ordering",
+                                        "none",
+                                        "same_disp_unit",
+                                        "true",
+                                        "alloc_shared_noncontig",
+                                        "true",
+                                        NULL};
+    return epoch == EPOCH_FENCE || epoch == EPOCH_POST_START ? hints : hints + 2;
+}
+
 static void open_window(struct call *c, enum flavor flavor, bool is_prerequisite)
 {
     if (setting(c, DIM_EXPOSED) && c->to == 0)
@@ -36,7 +53,7 @@ static void open_window(struct call *c, enum flavor flavor, bool is_prerequisite
         .comm = c->comm,
         .flavor = flavor,
         .epoch = setting(c, DIM_EPOCH),
-        .hints = setting(c, DIM_HINTS),
+        .hints = setting(c, DIM_HINTS) ? hints_for(setting(c, DIM_EPOCH)) : NULL,
         .large_count = !is_prerequisite && c->procedure->traits & LARGE_COUNT,
         .target = c->to,
         .origin = c->from,

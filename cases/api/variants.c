@@ -81,11 +81,10 @@ static void add_pairs_and_triples(struct rows *rows, struct row defaults, unsign
     cover(&problem, rows);
 }
 
-static bool takes(unsigned traits, enum operation operation, const struct element *element)
+bool takes_pair(unsigned traits, enum operation operation, const struct element *element)
 {
     if (traits & COMPARES)
-        return operation == OP_NONE &&
-               element->group & (C_INTEGER | MULTI_LANGUAGE | LOGICAL | BYTE);
+        return operation == OP_NONE && element->group & COMPARABLE;
     if (!(traits & (REDUCES | ACCUMULATES)))
         return operation == OP_NONE && element == &elements[ELEMENT_UINT8];
     if (operation == OP_NONE || (operation == OP_REPLACE && !(traits & ACCUMULATES)) ||
@@ -101,7 +100,7 @@ static void add_operations(struct rows *rows, struct row row, unsigned traits, b
     for (size_t element = 0; element < element_count; element++) {
         bool element_seen = false;
         for (int operation = 0; operation <= OP_NONE; operation++) {
-            if (!takes(traits, operation, &elements[element]) ||
+            if (!takes_pair(traits, operation, &elements[element]) ||
                 (!every_pair && element_seen && operation_seen[operation]))
                 continue;
             element_seen = operation_seen[operation] = true;

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define MAX_SHOWN_BYTES 200
+
 static void free_info(void *info)
 {
     PMPI_Info_free(info);
@@ -90,6 +92,14 @@ const char *from_other_rank(const char *source, const char *key, const char *val
     const char *other = all[1].present ? kept(formatted("%s", all[1].text)) : NULL;
     trial_note_returned(kept(formatted("%s, on rank 1", source)), key, other);
     return other;
+}
+
+const char *shown(const char *value)
+{
+    if (!value)
+        return "no such key";
+    return kept(formatted("\"%.*s\"%s", MAX_SHOWN_BYTES, value,
+                          strlen(value) > MAX_SHOWN_BYTES ? "..." : ""));
 }
 
 bool lists(const char *value, const char *wanted)

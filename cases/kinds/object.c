@@ -55,9 +55,9 @@ MPI_Comm communicator_of(const struct object *session)
     return made->comm;
 }
 
-static void use_plain_session(const struct probe *p)
+static void use_plain_session(const void *unused)
 {
-    (void)p;
+    (void)unused;
     communicator_of(open_session(MPI_INFO_NULL));
 }
 

@@ -10,6 +10,7 @@ static const struct launch_setup unknown = {"unknown", {UNKNOWN ",system,mpi,mpi
 static const struct launch_setup with_gpu = {"gpu", {"system,cuda:device,rocm:device"}};
 static const struct launch_setup apart = {"apart", {FIRST, SECOND}};
 static const struct launch_setup spawning = {"spawn", {AT_LAUNCH}};
+static const struct launch_setup odd = {"odd"};
 static const struct launch_setup lone = {"lone", .sessions_only = true};
 static const struct launch_setup lone_launched = {
     "lone-launched", {AT_LAUNCH}, .sessions_only = true};
@@ -28,6 +29,7 @@ const struct origin origins[] = {
     {"lone-session", &lone, true},
     {"lone-launched-session", &lone_launched, true},
     {"lone-first-session", &lone, true, {FIRST, SECOND}, 0},
+    {"odd-session", &odd, true},
 };
 const size_t origin_count = LENGTH(origins);
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "harness/worker/case.h"
+#include "cases/course.h"
 #include "kinds/grammar.h"
 #include "mpi_procedures.h"
 
@@ -27,6 +27,7 @@ enum origins {
     LONE_SESSION = 1 << 10, /* these three are in a process that never calls MPI_Init */
     LONE_LAUNCHED_SESSION = 1 << 11,
     LONE_FIRST_SESSION = 1 << 12,
+    ODD_SESSION = 1 << 13, /* in a job of its own, as malformed requests may damage the heap */
 
     WORLDS = WORLD | LAUNCHED_WORLD,
     /* Some libraries act on the keys only after a request. */
@@ -87,45 +88,21 @@ struct check {
     unsigned origins, objects;
     const struct value *values;
     const char *memories; /* each kind that this list covers and the suite can allocate */
-    bool required, leaves_job;
+    bool required;
     bool asks_about_option; /* it runs even if the launcher takes no request */
     const char *reading_if_failed;
 };
 
 void register_check(const struct check *check);
 
-#define CHECK_AT(line, ...)                                                                        \
-    static const struct check check_##line = {__VA_ARGS__};                                        \
-    __attribute__((constructor)) static void register_##line(void)                                 \
-    {                                                                                              \
-        register_check(&check_##line);                                                             \
-    }                                                                                              \
-    static const struct check check_##line
-#define CHECK_ON(line, ...) CHECK_AT(line, __VA_ARGS__)
+#define DECLARE_CHECK(...) DECLARE(check, register_check, __VA_ARGS__)
 /* A failure breaks conformance: the clause says "must", or data is at stake. */
-#define RULE(clause, body, ...)                                                                    \
-    CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__, .required = true)
+#define RULE(clause, body, ...) DECLARE_CHECK(clause, #body, body, __VA_ARGS__, .required = true)
 /* The clause is a definition. A failure is reported, but is not required. */
-#define DEFINITION(clause, body, ...) CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__)
+#define DEFINITION(clause, body, ...) DECLARE_CHECK(clause, #body, body, __VA_ARGS__)
 /* The standard leaves it open, so nothing fails. */
 #define READING(clause, body, ...)                                                                 \
-    CHECK_ON(__LINE__, clause, #body, body, __VA_ARGS__, .reading_if_failed = "fails")
-
-/* --- probe.c: the course of a case --- */
-
-/* These two are collective, and end the case on both ranks if either has cause. */
-#define SAFE(procedure, ...) end_if_failed(CHECK(procedure, __VA_ARGS__))
-void end_if_failed(bool succeeded);
-void skip_if(bool condition, const char *format, ...) PRINTF_LIKE(2);
-
-/* A violation unless it holds. The message says what was expected. */
-void expect(bool holds, const char *format, ...) PRINTF_LIKE(2);
-/* A value for a message: in quotes, or "no such key" for NULL. */
-const char *shown(const char *value);
-/* Runs when the case is over, last first, unless a call has failed. */
-void at_end(void (*release)(void *what), void *what);
-/* Frees it when the case is over. */
-void *kept(void *memory);
+    DECLARE_CHECK(clause, #body, body, __VA_ARGS__, .reading_if_failed = "fails")
 
 /* --- info.c --- */
 
@@ -141,6 +118,8 @@ void set_info(const struct object *object, MPI_Info info);
 /* Collective. Rank 1's value, which also goes into the record. */
 const char *from_other_rank(const char *source, const char *key, const char *value);
 
+/* A value for a message: in quotes, or "no such key" for NULL. */
+const char *shown(const char *value);
 /* Like the grammar's, for values that may be absent. */
 bool lists(const char *value, const char *wanted);
 bool covers(const char *value, const char *wanted);

@@ -15,6 +15,9 @@ void register_check(const struct check *check)
     checks[check_count++] = check;
 }
 
+/* The indices in test_case.values. */
+enum { AT_ORIGIN, AT_CONSTRUCTOR, AT_VALUE };
+
 static void add_dimension(struct text *id, struct text *variant, const char *name,
                           const char *value)
 {
@@ -34,6 +37,33 @@ static void describe(const struct test_case *test, struct text *id, struct text 
         add_dimension(id, variant, "value", check->values[test->values[AT_VALUE]].name);
     if (check->memories)
         add_dimension(id, variant, "memory", test->memory);
+}
+
+static void make_plain(const void *p)
+{
+    make(p, MPI_INFO_NULL);
+}
+
+static void run_body(const struct trial *trial)
+{
+    const struct check *check = trial->test->subject;
+    const unsigned char *at = trial->test->values;
+    struct probe p = {.trial = trial,
+                      .rank = trial->rank,
+                      .constructor = check->objects ? &constructors[at[AT_CONSTRUCTOR]] : NULL,
+                      .value = check->values ? check->values[at[AT_VALUE]].text : NULL};
+    open_origin(&origins[at[AT_ORIGIN]], &p);
+    if (p.constructor) {
+        rehearse(p.constructor->procedure, make_plain, &p);
+        p.plain = make(&p, MPI_INFO_NULL);
+        p.plain->name = kept(formatted("plain %s", p.plain->name));
+    }
+    check->body(&p);
+}
+
+static void run_probe(const struct trial *trial)
+{
+    run_course(trial, run_body);
 }
 
 static void emit_memories(struct test_case test, case_sink *emit)
@@ -90,7 +120,7 @@ static void emit_check(const struct check *check, case_sink *emit)
             .moves_data = check->memories != NULL,
             .optional = !check->required,
             .about_kind_keys = true,
-            .leaves_job = check->leaves_job,
+            .outlasts_crashes = true,
             .reading_if_failed = check->reading_if_failed,
             .prerequisite = 1U << i == SPAWNING_WORLD ? "MPI_Comm_spawn" : NULL,
             .describe = describe,

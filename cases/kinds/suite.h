@@ -19,13 +19,5 @@ void open_origin(const struct origin *origin, struct probe *p);
 extern const struct constructor constructors[];
 extern const size_t constructor_count;
 
-/* The indices in test_case.values. */
-enum { AT_ORIGIN, AT_CONSTRUCTOR, AT_VALUE };
-
-void run_probe(const struct trial *trial);
-/* The running case, for the parts that bodies call without it. */
-const struct trial *running_trial(void);
 /* A string tag that is the same on both ranks, and new in this job. */
 const char *fresh_tag(void);
-/* Makes and frees what `action` makes, as a prerequisite: a failure says nothing about the keys. */
-void rehearse(const char *procedure, void (*action)(const struct probe *p), const struct probe *p);

@@ -1,7 +1,6 @@
 #include "transfer.h"
 
 #include "cases/element.h"
-#include "kinds/pattern.h"
 #include "suite.h"
 
 #include <string.h>
@@ -13,19 +12,10 @@ static void compute(struct buffer *buffer, unsigned ranks)
         elements_compute(&elements[ELEMENT_INT], data, TRANSFER_COUNT, buffer->image);
 }
 
-static void destroy(void *buffer)
-{
-    need_memory(buffer_destroy(buffer));
-}
-
 static struct buffer *filled(const struct allocator *allocator, void *memory, unsigned ranks)
 {
-    struct buffer *buffer = kept(must_allocate(sizeof *buffer));
-    need_memory(buffer_create(buffer, allocator, TRANSFER_BYTES, BUFFER_GUARD, memory));
-    at_end(destroy, buffer);
-    trial_name_memory(ranks == NOISE ? "the output" : "the input", buffer->data, buffer->size,
-                      BUFFER_GUARD, allocator->on_device);
-    buffer_seed(buffer, pattern_key(running_trial()->seed, ranks));
+    struct buffer *buffer = kept_buffer(ranks == NOISE ? "the output" : "the input", allocator,
+                                        TRANSFER_BYTES, memory, ranks);
     compute(buffer, ranks);
     need_memory(buffer_upload(buffer));
     return buffer;
@@ -50,13 +40,8 @@ struct buffer *numbers(const char *kind, MPI_Comm comm, unsigned ranks)
 
 void expect_numbers(struct buffer *buffer, unsigned ranks, const char *name)
 {
-    const char *actual;
     compute(buffer, ranks);
-    need_memory(buffer_download(buffer, &actual));
-    ptrdiff_t at = -(ptrdiff_t)buffer->lead;
-    if (buffer_next_difference(buffer, actual, &at))
-        trial_fail(OUTCOME_WRONG_DATA, "%s%+td is 0x%02x, not 0x%02x", name, at,
-                   (unsigned char)actual[at], (unsigned char)buffer->image[at]);
+    expect_image(buffer, name);
 }
 
 void exchange_messages(MPI_Comm comm, const char *kind)

@@ -1,6 +1,13 @@
-/* 2 ranks. MPI_Fetch_and_op with logical, bitwise, unsigned, complex and pair operands. */
+/*
+ * 2 ranks. MPI_Fetch_and_op with logical, bitwise, unsigned, complex and pair operands. With the
+ * argument "get_accumulate" it is MPI_Get_accumulate of one element, and with "allocate" the
+ * window is from MPI_Win_allocate.
+ */
 #include <mpi.h>
 #include <stdio.h>
+#include <string.h>
+
+static const char *form = "";
 
 static void fetch_and_op(const void *origin, void *result, void *target, MPI_Datatype type,
                          MPI_Op op)
@@ -8,15 +15,25 @@ static void fetch_and_op(const void *origin, void *result, void *target, MPI_Dat
     int rank;
     MPI_Win win;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Win_create(target, 8, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+    void *memory = target;
+    if (strcmp(form, "allocate") == 0)
+        MPI_Win_allocate(8, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &win);
+    else
+        MPI_Win_create(memory, 8, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+    memmove(memory, target, 8);
     MPI_Win_fence(0, win);
-    MPI_Fetch_and_op(origin, result, type, 1 - rank, 0, op, win);
+    if (strcmp(form, "get_accumulate") == 0)
+        MPI_Get_accumulate(origin, 1, type, result, 1, type, 1 - rank, 0, 1, type, op, win);
+    else
+        MPI_Fetch_and_op(origin, result, type, 1 - rank, 0, op, win);
     MPI_Win_fence(0, win);
+    memmove(target, memory, 8);
     MPI_Win_free(&win);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    form = argc > 1 ? argv[1] : "";
     MPI_Init(NULL, NULL);
     _Alignas(8) int target[2] = {0, 0};
     int result = -1;
@@ -39,7 +56,7 @@ int main(void)
     _Alignas(8) struct pair {
         short value;
         int index;
-    } held = {1, 343}, fetched = {0, 0};
+    } held = {1, 343}, fetched = {0, -1};
     fetch_and_op(&(struct pair){0, 5}, &fetched, &held, MPI_SHORT_INT, MPI_MAXLOC);
     printf("fetched (%d, %d), expected (1, 343)\n", fetched.value, fetched.index);
     MPI_Finalize();

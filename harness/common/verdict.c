@@ -30,6 +30,7 @@ void verdict_merge(struct verdict *into, const struct verdict *other)
     struct verdict merged = other->outcome > into->outcome ? *other : *into;
     merged.idle = into->idle || other->idle;
     merged.spoils_job = into->spoils_job || other->spoils_job;
+    merged.leaves_job = into->leaves_job || other->leaves_job;
     merged.ipc_copies = into->ipc_copies + other->ipc_copies;
     *into = merged;
 }

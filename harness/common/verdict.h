@@ -37,6 +37,7 @@ struct verdict {
     enum outcome outcome;
     bool idle;           /* the case turned out to move no data in the memory under test */
     bool spoils_job;     /* the library's state is in doubt after this */
+    bool leaves_job;     /* no case may follow; only the ranks need to know */
     uint64_t ipc_copies; /* on the software GPU */
     char skip_reason[16];
     char blocked_by[48]; /* the prerequisite that was running when the case failed */

@@ -29,6 +29,7 @@ enum {
     TIME_FACTOR,
     ABOUT_KIND_KEYS,
     PREREQUISITE,
+    OUTLASTS_CRASHES,
     FIELD_COUNT,
 };
 
@@ -124,6 +125,7 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
         .variant = interned(frame->fields[VARIANT]),
         .reading_if_failed = interned(frame->fields[READING_IF_FAILED]),
         .prerequisite = interned(frame->fields[PREREQUISITE]),
+        .outlasts_crashes = frame_number(frame, OUTLASTS_CRASHES),
         .cell = cell,
         .group = group,
         .position = position,

@@ -9,8 +9,8 @@
 struct cell {
     const char *procedure, *clause; /* "" for none */
     const char *memory;
-    unsigned in_profile; /* cases, selected or not */
-    unsigned ended_jobs;
+    unsigned in_profile;            /* cases, selected or not */
+    unsigned ended_jobs, survivors; /* cases that ran, by whether they ended their job */
     bool has_hung, has_failed, has_failed_twin; /* each of them believed */
     bool shown_failing;
 };
@@ -38,7 +38,7 @@ struct case_entry {
     const struct group *group;
     uint32_t position; /* in the group */
     uint8_t profile, time_factor;
-    bool absent, moves_data, optional, about_kind_keys;
+    bool absent, moves_data, optional, about_kind_keys, outlasts_crashes;
     bool recorded, retried;
     bool flaky; /* its first try failed in a job with no earlier failure to blame */
 };

@@ -30,6 +30,15 @@ static bool is_required(const struct run *run, const struct case_entry *entry,
            kinds_cover(run->options.required, memory);
 }
 
+static void count_record(struct run *run, struct case_entry *entry, const struct verdict *verdict,
+                         bool ended_job)
+{
+    entry->recorded = true;
+    entry->cell->ended_jobs += ended_job;
+    entry->cell->survivors += !ended_job && strcmp(verdict->skip_reason, "stopped-early") != 0;
+    tally_add(run, entry, verdict, is_required(run, entry, verdict));
+}
+
 static void optional_member(struct text *line, const char *key, const char *value)
 {
     if (*value)
@@ -77,9 +86,7 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
     folder_append_record(run, &line);
     free(message);
 
-    entry->recorded = true;
-    entry->cell->ended_jobs += result->ended_job;
-    tally_add(run, entry, verdict, required);
+    count_record(run, entry, verdict, result->ended_job);
 }
 
 static int by_id(const void *a, const void *b)
@@ -118,10 +125,8 @@ static const char *resume_record(struct run *run, struct case_entry **sorted, co
     copy_member(verdict.skip_reason, sizeof verdict.skip_reason, line, "skip_reason");
     copy_member(verdict.message, sizeof verdict.message, line, "message");
     verdict.idle = !json_is_true(json_member(line, "moves_data"));
-    entry->recorded = true;
     entry->retried = json_is_true(json_member(line, "retried"));
-    entry->cell->ended_jobs += json_is_true(json_member(line, "ended_job"));
-    tally_add(run, entry, &verdict, is_required(run, entry, &verdict));
+    count_record(run, entry, &verdict, json_is_true(json_member(line, "ended_job")));
     return NULL;
 }
 

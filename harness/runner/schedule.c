@@ -190,14 +190,19 @@ static bool on_ended(void *context, uint64_t step, const struct result *reported
     return true;
 }
 
+static unsigned jobs_ended_by(const struct schedule *schedule, const struct cell *cell)
+{
+    return cell->ended_jobs +
+           (schedule->held && schedule->held->cell == cell && schedule->held_result.ended_job);
+}
+
 static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
 {
     const struct run *run = schedule->run;
-    bool held_one =
-        schedule->held && schedule->held->cell == entry->cell && schedule->held_result.ended_job;
-    return entry->cell->ended_jobs + held_one >= ENDED_JOBS_PER_CELL && !run->options.isolate &&
-           run->options.profile != PROFILE_FULL && !*entry->reading_if_failed &&
-           !entry->about_kind_keys;
+    /* Where each case answers a question of its own, a few that crash must not blank the rest. */
+    unsigned limit = entry->outlasts_crashes ? 8 + entry->cell->survivors / 8 : ENDED_JOBS_PER_CELL;
+    return jobs_ended_by(schedule, entry->cell) >= limit && !run->options.isolate &&
+           run->options.profile != PROFILE_FULL;
 }
 
 /* The next launch's plan, or NULL when the group is done. It starts with any held case. */
@@ -217,7 +222,8 @@ static char *next_plan(struct schedule *schedule)
             conclude(run, entry, (struct result){.verdict = *obstacle});
         } else if (entry && entry != schedule->held && has_stopped_early(schedule, entry)) {
             skip(run, entry, "stopped-early",
-                 formatted("%d cases of this cell had each ended a job", ENDED_JOBS_PER_CELL));
+                 formatted("%u cases of this cell had each ended a job",
+                           jobs_ended_by(schedule, entry->cell)));
             run->tally.to_launch--;
         } else if (entry) {
             if (!plan_add(&plan, at))

@@ -32,10 +32,10 @@ struct test_case {
     struct launch_needs needs;
     bool absent; /* the library lacks the procedure */
     bool moves_data;
-    bool optional;        /* a failure does not break conformance */
-    bool about_kind_keys; /* it applies to libraries that know mpi_memory_alloc_kinds */
-    bool leaves_job;      /* it changes the library for good, so no case may follow it */
-    int time_factor;      /* for cases that move very much data; 0 means 1 */
+    bool optional;         /* a failure does not break conformance */
+    bool about_kind_keys;  /* it applies to libraries that know mpi_memory_alloc_kinds */
+    bool outlasts_crashes; /* its cell stops early only if many of its cases end jobs */
+    int time_factor;       /* for cases that move very much data; 0 means 1 */
     /* Once this has ended a job as a prerequisite, the group's cases that name it are blocked. */
     const char *prerequisite;
     /* Where the standard is open, failing is an answer too: the case is observed, with this. */
@@ -52,6 +52,17 @@ struct test_case {
 /* A suite offers each of its cases to `emit`, always the same ones in the same order. */
 typedef void case_sink(const struct test_case *test);
 void register_suite(const char *name, void (*enumerate)(case_sink *emit));
+
+/* Defines a constant struct of a type from its members, and hands it to a function at start-up. */
+#define DECLARE(type, add, ...) DECLARE_NUMBERED(__COUNTER__, type, add, __VA_ARGS__)
+#define DECLARE_NUMBERED(number, ...) DECLARE_NAMED(number, __VA_ARGS__)
+#define DECLARE_NAMED(number, type, add, ...)                                                      \
+    static const struct type declared_##number;                                                    \
+    __attribute__((constructor)) static void add_##number(void)                                    \
+    {                                                                                              \
+        add(&declared_##number);                                                                   \
+    }                                                                                              \
+    static const struct type declared_##number = {__VA_ARGS__}
 
 /* What a worker does that was spawned with trial.spawn_command. */
 void register_spawned(void (*body)(MPI_Comm parent));
@@ -86,6 +97,8 @@ void trial_need(int code, const char *procedure);
 void trial_skip(const char *format, ...) PRINTF_LIKE(1);
 void trial_observe(const char *reading, const char *format, ...) PRINTF_LIKE(2);
 void trial_moved_no_data(void);
+/* The case has changed the library for good, so the next one gets a fresh job. */
+void trial_leave_job(void);
 /* These go into the record, from rank 0. A value of NULL says that the key was absent. */
 void trial_note_sent(const char *call, const char *key, const char *value);
 void trial_note_returned(const char *call, const char *key, const char *value);

@@ -79,7 +79,7 @@ static enum outcome run_step(const struct planned_case *planned, bool twin,
         frame_add_verdict(&frames, &verdict);
         frame_end(&frames);
     }
-    spoiling_cases += verdict.spoils_job;
+    spoiling_cases += verdict.leaves_job ? MAX_SPOILING_CASES : verdict.spoils_job;
     return verdict.outcome;
 }
 
@@ -93,8 +93,6 @@ void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,
             (i == 0 && options->twin_first) || is_failure(run_step(&cases[i], false, options));
         if (failed && kind_is_gpu(cases[i].test.memory))
             run_step(&cases[i], true, options);
-        if (cases[i].test.leaves_job)
-            break;
     }
     if (rank == 0) {
         frame_begin(&frames, "done");

@@ -37,21 +37,20 @@ void run_spawned(MPI_Comm parent)
     spawned_body(parent);
 }
 
-static void enumerate_all(case_sink *emit)
-{
-    for (size_t i = 0; i < suite_count; i++)
-        suites[i].enumerate(emit);
-}
+static const struct suite *enumerating;
 
-/* A short name that is the same for exactly the cases that can share a job. */
+/* A name that is the same for exactly the cases that can share a job. It starts with their suite.
+ */
 static const char *group_of(const struct launch_needs *needs)
 {
-    static char name[48];
-    name[0] = (char)('0' + needs->ranks);
-    name[1] = needs->threads ? 't' : '-';
-    name[2] = needs->gpu_after_mpi ? 'g' : '-';
-    copy_string(name + 3, sizeof name - 3, needs->setup ? needs->setup->name : "");
-    return name;
+    static struct text name;
+    char flags[] = {'/', (char)('0' + needs->ranks), needs->threads ? 't' : '-',
+                    needs->gpu_after_mpi ? 'g' : '-', '\0'};
+    text_truncate(&name, 0);
+    text_add(&name, enumerating->name);
+    text_add(&name, flags);
+    text_add(&name, needs->setup ? needs->setup->name : "");
+    return name.chars;
 }
 
 static struct frame_writer catalogue;
@@ -85,6 +84,7 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->time_factor ? (uint64_t)test->time_factor : 1);
     frame_add_number(&catalogue, test->about_kind_keys);
     add_optional(test->prerequisite);
+    frame_add_number(&catalogue, test->outlasts_crashes);
     frame_end(&catalogue);
 
     const struct launch_setup *setup = test->needs.setup;
@@ -99,7 +99,8 @@ static void print_case(const struct test_case *test)
 
 void print_catalogue(void)
 {
-    enumerate_all(print_case);
+    for (enumerating = suites; enumerating < suites + suite_count; enumerating++)
+        enumerating->enumerate(print_case);
     frame_flush(&catalogue);
 }
 
@@ -125,7 +126,9 @@ struct planned_case *planned_cases(const char *group, const char *plan, size_t *
 {
     picking.group = group;
     picking.plan.rest = plan;
-    enumerate_all(pick_case);
+    for (enumerating = suites; enumerating < suites + suite_count; enumerating++)
+        if (strncmp(group, enumerating->name, strlen(enumerating->name)) == 0)
+            enumerating->enumerate(pick_case);
     *count = picking.count;
     return picking.cases;
 }

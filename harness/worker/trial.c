@@ -106,6 +106,11 @@ void need_memory(const char *failure)
         trial_abandon("the suite could not handle its memory: %s", failure);
 }
 
+void trial_leave_job(void)
+{
+    current.verdict.leaves_job = true;
+}
+
 void trial_moved_no_data(void)
 {
     current.verdict.idle = true;

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .conditions import explain
+from .document import count_of
 from .results import Record
 
 STATUSES = {
@@ -24,10 +25,6 @@ class Cell:
     example: Record | None = None  # a case that stands in the way of "yes"
 
 
-def _cases(count: int) -> str:
-    return f"{count} case{'' if count == 1 else 's'}"
-
-
 def _failure_notes(failed: Sequence[Record], moved: Sequence[Record]) -> list[str]:
     causes = Counter(
         f"blocked by {record.blocked_by}" if record.blocked_by else record.outcome
@@ -37,10 +34,29 @@ def _failure_notes(failed: Sequence[Record], moved: Sequence[Record]) -> list[st
     return [f"{explain(failed, moved)} ({named})" if moved else named]
 
 
-def judge(records: Sequence[Record], not_run: int) -> Cell:
+def status_of(records: Sequence[Record], not_run: int) -> str:
     """`not_run` counts the cases of the profile that have no record."""
     if records and all(record.skip_reason == "absent" for record in records):
-        return Cell("absent")
+        return "absent"
+    passed = [record for record in records if record.passed]
+    moved = any(record.moves_data for record in passed)
+    if any(record.failed for record in records):
+        return "partial" if moved else "no"
+    if any(record.conditions for record in passed):
+        return "partial"
+    if not passed:
+        return "unknown"
+    doubtful = not_run or any(
+        record.outcome == "inconclusive" or record.flaky or record.skip_reason == "stopped-early"
+        for record in records
+    )
+    return "unconfirmed" if doubtful or not moved else "yes"
+
+
+def judge(records: Sequence[Record], not_run: int) -> Cell:
+    status = status_of(records, not_run)
+    if status in ("absent", "yes"):
+        return Cell(status)
     failed = [record for record in records if record.failed]
     moved = [record for record in records if record.passed and record.moves_data]
     inconclusive = [record for record in records if record.outcome == "inconclusive"]
@@ -50,20 +66,11 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
     notes = (_failure_notes(failed, moved) if failed else []) + conditions
     if inconclusive:
         variant = inconclusive[0].id.rpartition("/")[2]
-        notes.append(f"{_cases(len(inconclusive))} inconclusive, such as {variant}")
+        notes.append(f"{count_of(len(inconclusive), 'case')} inconclusive, such as {variant}")
     if flaky := sum(bool(record.flaky) for record in records):
-        notes.append(f"{_cases(flaky)} passed only on a second try")
+        notes.append(f"{count_of(flaky, 'case')} passed only on a second try")
     if stopped:
-        notes.append(f"stopped early, with {_cases(stopped)} left")
+        notes.append(f"stopped early, with {count_of(stopped, 'case')} left")
     if not_run and records:
-        notes.append(f"{_cases(not_run)} not run")
-
-    if failed:
-        status = "partial" if moved else "no"
-    elif conditions:
-        status = "partial"
-    elif not any(record.passed for record in records):
-        status = "unknown"
-    else:
-        status = "unconfirmed" if notes or not moved else "yes"
+        notes.append(f"{count_of(not_run, 'case')} not run")
     return Cell(status, notes, next(iter(failed + inconclusive), None))

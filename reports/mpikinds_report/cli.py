@@ -1,16 +1,22 @@
 """The mpikinds-report command."""
 
 import argparse
+import json
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import baseline, markdown, page
+from . import atomics, baseline, markdown, page
 from .results import ResultsError, load_run
-from .table import columns_of
+from .table import Column, columns_of
 
-TABLES = {"markdown": markdown.render, "html": page.render}
+
+def _atomics(columns: list[Column]) -> str:
+    return json.dumps({"format": 1, "runs": list(map(atomics.as_json, columns))}, indent=1) + "\n"
+
+
+TABLES = {"markdown": markdown.render, "html": page.render, "atomics": _atomics}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -21,6 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, purpose, folders in (
         ("markdown", "the table of procedures and memory kinds, as Markdown", "+"),
         ("html", "the same table as a web page", "+"),
+        ("atomics", "which atomics are correct and which need their target, as JSON", "+"),
         ("baseline", "a baseline file that accepts a run", 1),
     ):
         command = commands.add_parser(name, help=purpose, description=f"Writes {purpose}.")

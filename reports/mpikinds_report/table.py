@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from .cells import Cell, judge
 from .kinds import covers, is_gpu, vendor_of
@@ -14,6 +15,9 @@ EVIDENCE = {
 }
 
 
+CellKey = tuple[str | None, str, str | None]  # procedure, kind and clause
+
+
 @dataclass(frozen=True)
 class Column:
     run: Run
@@ -21,7 +25,7 @@ class Column:
     kinds: list[str]
     cells: dict[tuple[str, str], Cell]  # by procedure and kind
     citing: dict[str, list[Record]]  # by clause or question
-    not_run: Counter[str]  # by clause or question
+    missing: dict[CellKey, int]  # the cases of the profile that have no record
 
     def cell(self, procedure: str, kind: str) -> Cell:
         return self.cells.get((procedure, kind), Cell("unknown"))
@@ -34,6 +38,16 @@ class Column:
     def full_title(self) -> str:
         """For tables whose cells do not name the evidence."""
         return self.title if self.evidence == "none" else f"{self.title} ({self.evidence} GPU)"
+
+    def identity(self) -> dict[str, Any]:
+        """What JSON reports say of the run."""
+        manifest = self.run.manifest
+        return {
+            "title": self.title,
+            "library": self.run.library,
+            "label": manifest.get("label"),
+            **{name: manifest[name] for name in ("evidence", "profile", "complete")},
+        }
 
     def heading(self, kind: str) -> str:
         """The kind, marked with its evidence if it is a GPU's."""
@@ -93,7 +107,7 @@ class Column:
 
 
 def _column(run: Run, title: str) -> Column:
-    grouped: dict[tuple[str | None, str, str | None], list[Record]] = defaultdict(list)
+    grouped: dict[CellKey, list[Record]] = defaultdict(list)
     citing: dict[str, list[Record]] = defaultdict(list)
     for record in run.records:
         grouped[record.procedure, record.memory, record.clause].append(record)
@@ -102,15 +116,13 @@ def _column(run: Run, title: str) -> Column:
 
     profile = PROFILES.index(run.manifest["profile"])
     cells = {}
-    missing: Counter[str] = Counter()
+    missing = {}
     for planned in run.manifest["cells"]:
         procedure, kind, clause = planned["procedure"], planned["memory"], planned["clause"]
         records = grouped[procedure, kind, clause]
         in_profile = sum(PROFILES.index(record.profile) <= profile for record in records)
-        not_run = max(0, planned["cases"] - in_profile)
-        if clause:
-            missing[clause] += not_run
-        elif procedure:
+        not_run = missing[procedure, kind, clause] = max(0, planned["cases"] - in_profile)
+        if procedure and not clause:
             cells[procedure, kind] = judge(records, not_run)
     kinds = list(dict.fromkeys(kind for _, kind in cells))
     return Column(run, title, kinds, cells, dict(citing), missing)

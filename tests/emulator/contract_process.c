@@ -37,6 +37,27 @@ TEST(the_driver_needs_cuinit_and_a_context)
     OK(run_in_fresh_process("helper_start_up", NULL, 0));
 }
 
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device);
+
+TEST(a_created_context_is_current_and_owns_what_is_allocated_in_it)
+{
+    CUcontext primary;
+    CUcontext created;
+    CUcontext seen;
+    void *memory;
+    OK(cudaSetDevice(0));
+    OK(cuCtxGetCurrent(&primary));
+    OK(cuCtxCreate_v2(&created, 0, 0));
+    EXPECT(created != primary);
+    OK(cudaMalloc(&memory, 1));
+    OK(cuPointerGetAttribute(&seen, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)memory));
+    EXPECT(seen == created);
+    OK(cudaFree(memory));
+    OK(cuCtxDestroy(created));
+    OK(cuCtxGetCurrent(&seen));
+    EXPECT(seen == primary);
+}
+
 static void *current_context(void *unused)
 {
     CUcontext context = unused;

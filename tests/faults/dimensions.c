@@ -148,15 +148,6 @@ int MPI_Put(const void *origin, int count, MPI_Datatype type, int rank, MPI_Aint
                : PMPI_Put(origin, count, type, rank, at, target_count, target_type, win);
 }
 
-int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int rank, MPI_Aint at,
-                     MPI_Op op, MPI_Win win)
-{
-    int code = PMPI_Fetch_and_op(origin, result, type, rank, at, op, win);
-    return planted("new-value") && op == MPI_BXOR
-               ? PMPI_Fetch_and_op(NULL, result, type, rank, at, MPI_NO_OP, win)
-               : code;
-}
-
 int MPI_Rget(void *origin, int count, MPI_Datatype type, int rank, MPI_Aint at, int target_count,
              MPI_Datatype target_type, MPI_Win win, MPI_Request *request)
 {

@@ -50,6 +50,8 @@ static void expect_unchanged_by(MPI_Info info, const struct object *comm)
     note_sent("MPI_Comm_set_info", info);
     MPI_Comm_set_info(comm->comm, info); /* the standard does not say whether this is an error */
     const char *after = kinds_of(comm);
+    if (assertion_of(comm) || !same_set(before, after))
+        trial_leave_job();
     expect(same_set(before, after),
            "%s went from %s to %s; expected no change (an MPI 5.0 erratum to 4.1)", comm->name,
            shown(before), shown(after));
@@ -62,15 +64,14 @@ static void set_kinds(const struct probe *p)
     expect_unchanged_by(info, p->origin);
     expect_unchanged_by(info, predefined(MPI_COMM_SELF));
 }
-RULE("WLD-2", set_kinds, WORLDS, .leaves_job = true,
-     .values = VALUES({"other", "mpi:alloc_mem"}, {"empty", ""}));
+RULE("WLD-2", set_kinds, WORLDS, .values = VALUES({"other", "mpi:alloc_mem"}, {"empty", ""}));
 
 static void set_assertion(const struct probe *p)
 {
     expect_unchanged_by(info_with(ASSERT, "system"), p->origin);
     expect_unchanged_by(info_with(ASSERT, "system"), predefined(MPI_COMM_SELF));
 }
-RULE("WLD-2", set_assertion, WORLDS, .leaves_job = true);
+RULE("WLD-2", set_assertion, WORLDS);
 
 static void open_session(const struct probe *p)
 {

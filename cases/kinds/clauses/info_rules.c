@@ -39,14 +39,12 @@ static void odd_request(const struct probe *p)
     const char *kinds = granted(p->value);
     trial_observe(same_bytes(kinds, p->value) ? "echoed" : "tolerated", "a malformed request");
 }
-/* These may damage the heap, so no case follows them. */
-READING("INF-2", odd_request, SESSION, .leaves_job = true,
+READING("INF-2", odd_request, ODD_SESSION,
         .values = VALUES({"comma", ","}, {"empty-element", "system,,mpi"}, {"colon", ":"},
                          {"no-name", ":device"}, {"no-restrictor", "mpi:"},
                          {"empty-restrictor", "mpi::alloc_mem"}, {"format", "%s%n,system"},
                          {"not-ascii", "syst\xc3\xa9m"}));
-READING("SYN-3", odd_request, SESSION, .leaves_job = true,
-        .values = VALUES({"inner-space", "mpi: alloc_mem"}));
+READING("SYN-3", odd_request, ODD_SESSION, .values = VALUES({"inner-space", "mpi: alloc_mem"}));
 
 static void longest_request(const struct probe *p)
 {
@@ -58,7 +56,7 @@ static void longest_request(const struct probe *p)
     with_value.value = kept(text_take(&request));
     odd_request(&with_value);
 }
-READING("INF-2", longest_request, SESSION, .leaves_job = true);
+READING("INF-2", longest_request, ODD_SESSION);
 
 static void request_read_at_once(const struct probe *p)
 {

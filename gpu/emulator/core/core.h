@@ -44,6 +44,7 @@ struct emu_region {
     bool exposed;   /* a trapped CPU access has opened `address` */
     bool sync_ops;  /* the caller's own flag, kept for it */
     void *owner;    /* for EMU_MAPPED, the front's handle of the memory */
+    void *context;  /* the front's, in which the range was made */
     bool no_access; /* for EMU_MAPPED, the device has not been granted access yet */
     struct {
         const volatile uint64_t *live_id; /* in the exporter's memory */

@@ -13,7 +13,7 @@ INTERNAL CUresult driver_need_device(CUdevice device);
 INTERNAL CUresult driver_need_context(void);
 INTERNAL CUresult driver_stream(CUstream handle, struct emu_stream **stream);
 
-INTERNAL CUcontext driver_primary_context(void);
+INTERNAL CUcontext driver_current_context(void); /* NULL if the thread has none */
 INTERNAL CUmemoryPool driver_default_pool(void);
 INTERNAL CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size);
 

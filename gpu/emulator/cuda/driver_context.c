@@ -1,17 +1,31 @@
-/* The device's primary context, and each thread's stack of current contexts. */
+/* Contexts, and each thread's stack of current ones. They all share the device's memory. */
 #include "driver.h"
+
+#define MAX_CONTEXTS 64
+#define MAX_DEPTH 64
 
 static struct CUctx_st {
     int retains;
     unsigned int flags;
-} primary;
+} contexts[MAX_CONTEXTS];
+static struct CUctx_st *const primary = contexts;
+static int context_count = 1;
 
-/* There is one context, so a thread's stack is just its depth. */
+static _Thread_local CUcontext stack[MAX_DEPTH];
 static _Thread_local int depth;
 
-CUcontext driver_primary_context(void)
+CUcontext driver_current_context(void)
 {
-    return &primary;
+    return depth ? stack[depth - 1] : NULL;
+}
+
+static bool is_context(CUcontext context)
+{
+    EMU_LOCKED;
+    for (int i = 0; i < context_count; i++)
+        if (context == &contexts[i])
+            return true;
+    return false;
 }
 
 CUresult driver_need_context(void)
@@ -20,7 +34,33 @@ CUresult driver_need_context(void)
     RETURN_IF_ERROR(driver_need_init());
     if (depth == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    return primary.retains ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver_current_context()->retains ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
+/* The form of CUDA 3.2 to 12, which the newer headers no longer declare. */
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_device(device));
+    if (!context)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (context_count == MAX_CONTEXTS)
+        return driver_unmodelled("so many contexts");
+    *context = &contexts[context_count++];
+    **context = (struct CUctx_st){1, flags};
+    return cuCtxPushCurrent(*context);
+}
+
+/* The context's allocations stay, where the real driver frees them. */
+CUresult cuCtxDestroy(CUcontext context)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_init());
+    if (!is_context(context) || context == primary || !context->retains)
+        return context ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_VALUE;
+    context->retains = 0;
+    depth -= context == driver_current_context();
+    return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
@@ -29,8 +69,8 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
     RETURN_IF_ERROR(driver_need_device(device));
     if (!context)
         return CUDA_ERROR_INVALID_VALUE;
-    primary.retains++;
-    *context = &primary;
+    primary->retains++;
+    *context = primary;
     return CUDA_SUCCESS;
 }
 
@@ -38,9 +78,9 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_device(device));
-    if (primary.retains == 0)
+    if (primary->retains == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    primary.retains--;
+    primary->retains--;
     return CUDA_SUCCESS;
 }
 
@@ -50,8 +90,8 @@ CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *a
     RETURN_IF_ERROR(driver_need_device(device));
     if (!flags || !active)
         return CUDA_ERROR_INVALID_VALUE;
-    *flags = primary.flags;
-    *active = primary.retains > 0;
+    *flags = primary->flags;
+    *active = primary->retains > 0;
     return CUDA_SUCCESS;
 }
 
@@ -60,28 +100,27 @@ CUresult cuCtxGetCurrent(CUcontext *context)
     RETURN_IF_ERROR(driver_need_init());
     if (!context)
         return CUDA_ERROR_INVALID_VALUE;
-    *context = depth ? &primary : NULL;
+    *context = driver_current_context();
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSetCurrent(CUcontext context)
 {
     RETURN_IF_ERROR(driver_need_init());
-    if (context && context != &primary)
+    if (context && !is_context(context))
         return CUDA_ERROR_INVALID_CONTEXT;
-    if (context && depth == 0)
-        depth = 1;
-    else if (!context && depth > 0)
-        depth--;
-    return CUDA_SUCCESS;
+    depth -= depth > 0;
+    return context ? cuCtxPushCurrent(context) : CUDA_SUCCESS;
 }
 
 CUresult cuCtxPushCurrent(CUcontext context)
 {
     RETURN_IF_ERROR(driver_need_init());
-    if (context != &primary)
+    if (!is_context(context))
         return context ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_VALUE;
-    depth++;
+    if (depth == MAX_DEPTH)
+        return driver_unmodelled("so deep a stack of contexts");
+    stack[depth++] = context;
     return CUDA_SUCCESS;
 }
 
@@ -90,9 +129,9 @@ CUresult cuCtxPopCurrent(CUcontext *context)
     RETURN_IF_ERROR(driver_need_init());
     if (depth == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    depth--;
     if (context)
-        *context = &primary;
+        *context = driver_current_context();
+    depth--;
     return CUDA_SUCCESS;
 }
 
@@ -105,18 +144,22 @@ CUresult cuCtxGetDevice(CUdevice *device)
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
     RETURN_IF_ERROR(context ? driver_need_init() : driver_need_context());
-    if (context && context != &primary)
+    if (context && !is_context(context))
         return CUDA_ERROR_INVALID_CONTEXT;
     if (!id)
         return CUDA_ERROR_INVALID_VALUE;
-    *id = 1;
+    *id = 1 + (unsigned long long)((context ? context : driver_current_context()) - contexts);
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetFlags(unsigned int *flags)
 {
+    EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_context());
-    return cuDevicePrimaryCtxGetState(0, flags, &(int){0});
+    if (!flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    *flags = driver_current_context()->flags;
+    return CUDA_SUCCESS;
 }
 
 /* No flag changes anything here: synchronous copies always finish before they return. */
@@ -124,7 +167,7 @@ CUresult cuCtxSetFlags(unsigned int flags)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_context());
-    primary.flags = flags;
+    driver_current_context()->flags = flags;
     return CUDA_SUCCESS;
 }
 

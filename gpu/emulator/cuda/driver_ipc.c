@@ -29,7 +29,10 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
     memcpy(&exported, &handle, sizeof exported);
     struct emu_region *region;
     switch (emu_import(&exported, &region)) {
-    case EMU_IMPORT_OK: *pointer = (CUdeviceptr)region->address; return CUDA_SUCCESS;
+    case EMU_IMPORT_OK:
+        region->context = driver_current_context();
+        *pointer = (CUdeviceptr)region->address;
+        return CUDA_SUCCESS;
     case EMU_IMPORT_OWN: return CUDA_ERROR_INVALID_CONTEXT;
     case EMU_IMPORT_INVALID: return CUDA_ERROR_INVALID_VALUE;
     default: return CUDA_ERROR_MAP_FAILED;

@@ -15,9 +15,10 @@ CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size)
     EMU_LOCKED;
     if (!pointer || size == 0)
         return CUDA_ERROR_INVALID_VALUE;
-    const struct emu_region *region = emu_allocate(kind, size);
+    struct emu_region *region = emu_allocate(kind, size);
     if (!region)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    region->context = driver_current_context();
     *pointer = (CUdeviceptr)region->address;
     return CUDA_SUCCESS;
 }
@@ -115,7 +116,7 @@ CUresult cuMemHostRegister(void *pointer, size_t size, unsigned int flags)
     if (known)
         return known->kind == EMU_REGISTERED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
                                              : CUDA_ERROR_INVALID_VALUE;
-    emu_add_region(EMU_REGISTERED, pointer, pointer, size);
+    emu_add_region(EMU_REGISTERED, pointer, pointer, size)->context = driver_current_context();
     return CUDA_SUCCESS;
 }
 

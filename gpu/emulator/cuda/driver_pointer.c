@@ -18,7 +18,7 @@ static CUresult describe(void *data, CUpointer_attribute attribute, const struct
 
     switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
-        *(CUcontext *)data = has_context ? driver_primary_context() : NULL;
+        *(CUcontext *)data = has_context ? region->context : NULL;
         break;
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE: *(unsigned *)data = known ? type : 0; break;
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)data = pointer; break;

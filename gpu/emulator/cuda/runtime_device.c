@@ -26,7 +26,11 @@ void runtime_enter(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, retain_primary);
-    cuCtxSetCurrent(primary);
+    /* The runtime works in the context that the driver API has made current, if there is one. */
+    CUcontext current = NULL;
+    cuCtxGetCurrent(&current);
+    if (!current)
+        cuCtxSetCurrent(primary);
 }
 
 cudaError_t runtime_unmodelled(const char *call)
@@ -108,7 +112,8 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
 
 cudaError_t cudaSetDevice(int device)
 {
-    return THROUGH_DRIVER(cuDeviceGet(&(CUdevice){0}, device));
+    runtime_enter();
+    return runtime_result(device == 0 ? cuCtxSetCurrent(primary) : CUDA_ERROR_INVALID_DEVICE);
 }
 
 cudaError_t cudaDeviceSynchronize(void)

@@ -2,9 +2,9 @@
 
 from ..document import Page
 from ..table import Column
-from . import conformance, interpretations
+from . import conformance, interpretations, one_sided
 
 
 def pages_of(columns: list[Column]) -> list[Page]:
-    pages = (conformance.page(columns), interpretations.page(columns))
+    pages = (conformance.page(columns), interpretations.page(columns), one_sided.page(columns))
     return [page for page in pages if page]

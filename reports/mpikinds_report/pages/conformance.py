@@ -11,7 +11,7 @@ VERDICTS = {
     "conforms": "every case passed, or took a legal reading, which is named",
     "a reading alone": "the clause leaves the library a choice, and this is its choice",
     "violated": "a required case failed",
-    "deviates": "a case failed that is not required, as the clause is only a definition",
+    "deviates": "a case failed that is not required, such as one of a definition",
     "unconfirmed": "no case failed, but some gave no evidence",
     "no evidence": "no case could run; the details say why",
     "not implemented": "the library predates the feature",
@@ -51,7 +51,11 @@ def judge(column: Column, name: str) -> Entry:
         )
     if not passed:
         return Entry("no evidence", "unknown", _examples(records)[:1])
-    not_run = column.not_run[name]
+    not_run = sum(
+        count
+        for (_, kind, clause), count in column.missing.items()
+        if clause == name and not is_gpu(kind)
+    )
     if doubtful or not_run:
         missing = f"{count_of(len(doubtful) + not_run, 'case')} gave no evidence"
         return Entry(

@@ -1,13 +1,11 @@
-/* The course of a kinds/ case: its origin, a plain object, the body, and the clean-up. */
-#include "suite.h"
+#include "course.h"
+
+#include "kinds/pattern.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-#define MAX_SHOWN_BYTES 200
 
 static const struct trial *running;
 static jmp_buf end_of_body;
@@ -51,14 +49,6 @@ void expect(bool holds, const char *format, ...)
         trial_fail(OUTCOME_VIOLATION, "%s", message);
 }
 
-const char *shown(const char *value)
-{
-    if (!value)
-        return "no such key";
-    return kept(formatted("\"%.*s\"%s", MAX_SHOWN_BYTES, value,
-                          strlen(value) > MAX_SHOWN_BYTES ? "..." : ""));
-}
-
 void at_end(void (*release)(void *what), void *what)
 {
     holdings = grown(holdings, holding_count, sizeof *holdings);
@@ -71,6 +61,32 @@ void *kept(void *memory)
     return memory;
 }
 
+static void destroy(void *buffer)
+{
+    need_memory(buffer_destroy(buffer));
+}
+
+struct buffer *kept_buffer(const char *name, const struct allocator *allocator, size_t size,
+                           void *memory, uint64_t noise)
+{
+    struct buffer *buffer = kept(must_allocate(sizeof *buffer));
+    need_memory(buffer_create(buffer, allocator, size, BUFFER_GUARD, memory));
+    at_end(destroy, buffer);
+    trial_name_memory(name, buffer->data, size, BUFFER_GUARD, allocator->on_device);
+    buffer_seed(buffer, pattern_key(running->seed, noise));
+    return buffer;
+}
+
+void expect_image(const struct buffer *buffer, const char *name)
+{
+    const char *actual;
+    need_memory(buffer_download(buffer, &actual));
+    ptrdiff_t at = -(ptrdiff_t)buffer->lead;
+    if (buffer_next_difference(buffer, actual, &at))
+        trial_fail(OUTCOME_WRONG_DATA, "%s%+td is 0x%02x, not 0x%02x", name, at,
+                   (unsigned char)actual[at], (unsigned char)buffer->image[at]);
+}
+
 static void release_down_to(size_t count)
 {
     while (holding_count > count) {
@@ -79,42 +95,20 @@ static void release_down_to(size_t count)
     }
 }
 
-void rehearse(const char *procedure, void (*action)(const struct probe *p), const struct probe *p)
+void rehearse(const char *procedure, void (*action)(const void *context), const void *context)
 {
     size_t held_before = holding_count;
     trial_begin_prerequisite(procedure);
-    action(p);
+    action(context);
     release_down_to(held_before);
     end_if_failed(trial_end_prerequisite());
 }
 
-static void make_plain(const struct probe *p)
-{
-    make(p, MPI_INFO_NULL);
-}
-
-static void run_body(const struct trial *trial)
-{
-    const struct check *check = trial->test->subject;
-    const unsigned char *at = trial->test->values;
-    struct probe p = {.trial = trial,
-                      .rank = trial->rank,
-                      .constructor = check->objects ? &constructors[at[AT_CONSTRUCTOR]] : NULL,
-                      .value = check->values ? check->values[at[AT_VALUE]].text : NULL};
-    open_origin(&origins[at[AT_ORIGIN]], &p);
-    if (p.constructor) {
-        rehearse(p.constructor->procedure, make_plain, &p);
-        p.plain = make(&p, MPI_INFO_NULL);
-        p.plain->name = kept(formatted("plain %s", p.plain->name));
-    }
-    check->body(&p);
-}
-
-void run_probe(const struct trial *trial)
+void run_course(const struct trial *trial, void (*body)(const struct trial *trial))
 {
     running = trial;
     if (!setjmp(end_of_body))
-        run_body(trial);
+        body(trial);
     if (!ranks_or(trial_had_error()))
         release_down_to(0);
     holding_count = 0;

@@ -1,0 +1,113 @@
+/*
+ * The matrix of atomics: the bodies in cases/api/procedures/one_sided.c, with every legal operation
+ * and datatype, and then every pair with a count, window, epoch and placement.
+ */
+#include "cases/api/suite.h"
+#include "cases/api/variants.h"
+#include "topic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *procedure, *clause;
+} atomics[] = {
+    {"MPI_Accumulate", "RMA-5"},     {"MPI_Raccumulate", "RMA-5"},
+    {"MPI_Get_accumulate", "RMA-4"}, {"MPI_Rget_accumulate", "RMA-4"},
+    {"MPI_Fetch_and_op", "RMA-6"},   {"MPI_Compare_and_swap", "RMA-7"},
+};
+
+static void describe(const struct test_case *test, struct text *id, struct text *variant)
+{
+    text_printf(id, "rma/atomics/%s/%s/", test->procedure, test->memory);
+    describe_row((const struct row *)test->values, traits_on(test->subject, test->memory), id,
+                 variant);
+}
+
+static bool is_legal(const struct row *row, const void *context)
+{
+    unsigned traits = *(const unsigned *)context;
+    unsigned char element = row->at[DIM_ELEMENT];
+    unsigned char operation = row->at[DIM_OPERATION];
+    return row_is_allowed(row, traits) && (element == COVER_UNSET || operation == COVER_UNSET ||
+                                           takes_pair(traits, operation, &elements[element]));
+}
+
+static void add_every_pair(struct rows *rows, struct row row, unsigned traits)
+{
+    for (row.at[DIM_ELEMENT] = 0; row.at[DIM_ELEMENT] < element_count; row.at[DIM_ELEMENT]++)
+        for (row.at[DIM_OPERATION] = 0; row.at[DIM_OPERATION] <= OP_NONE; row.at[DIM_OPERATION]++)
+            if (is_legal(&row, &traits))
+                rows_add(rows, row);
+}
+
+static void offer(struct cover_problem *problem, enum dimension dimension, size_t index)
+{
+    problem->values[problem->value_count++] =
+        (struct cover_value){(unsigned char)dimension, (unsigned char)index};
+}
+
+static void add_crossings(struct rows *rows, struct row base, unsigned traits)
+{
+    static const enum dimension crossed[] = {DIM_COUNT, DIM_PLACEMENT, DIM_FLAVOR, DIM_EPOCH};
+    struct cover_problem problem = {.defaults = base, .allowed = is_legal, .context = &traits};
+    for (size_t i = 0; i < LENGTH(crossed); i++) {
+        const struct value *values = dimensions[crossed[i]].values;
+        for (size_t index = 0; values[index].name; index++)
+            if (value_applies(&values[index], traits) && !values[index].edition &&
+                (crossed[i] != DIM_COUNT || index == 0 || index == base.at[DIM_COUNT]))
+                offer(&problem, crossed[i], index);
+    }
+    for (size_t element = 0; element < element_count; element++)
+        if (takes_pair(traits, traits & COMPARES ? OP_NONE : OP_REPLACE, &elements[element]))
+            offer(&problem, DIM_ELEMENT, element);
+    for (int operation = 0; operation < OP_COUNT && !(traits & COMPARES); operation++)
+        if (operation != OP_NO_OP || traits & FETCHES)
+            offer(&problem, DIM_OPERATION, (size_t)operation);
+    cover(&problem, rows);
+}
+
+static void emit_procedure(struct test_case test, const struct allocator *allocator,
+                           case_sink *emit)
+{
+    unsigned traits = traits_on(test.subject, test.memory);
+    /* Many calls, so that even single elements meet the top bit, negatives and ties. */
+    struct row base = row_with(default_row(traits, allocator), DIM_STRESS, "in-flight", traits);
+    struct row bulk = row_with(base, DIM_COUNT, "131", traits);
+    if (traits & PASSIVE) /* locks on a window from MPI_Win_create are optional */
+        bulk = row_with(bulk, DIM_FLAVOR, "dynamic", traits);
+    struct rows rows = {0};
+    add_every_pair(&rows, bulk, traits);
+    /* Single elements in the library's own memory are the likeliest to use hardware atomics. */
+    add_every_pair(
+        &rows,
+        row_with(row_with(base, DIM_FLAVOR, "allocate", traits), DIM_EPOCH, "lock_all", traits),
+        traits);
+    size_t full_count = rows.count;
+    add_crossings(&rows, bulk, traits);
+
+    const char *clause = test.clause;
+    for (size_t i = 0; i < rows.count; i++) {
+        test.profile = i == 0 ? PROFILE_QUICK : PROFILE_DEFAULT;
+        test.clause = i < full_count && !(traits & (FETCHES | PASSIVE)) ? "RMA-8" : clause;
+        emit_row(test, &rows.items[i], emit);
+    }
+    free(rows.items);
+}
+
+void enumerate_atomics(case_sink *emit)
+{
+    for (const struct allocator *allocator = allocators; allocator < allocators + allocator_count;
+         allocator++) {
+        for (size_t i = 0; i < LENGTH(atomics) && is_host_or_device(allocator); i++) {
+            struct test_case test = {.procedure = atomics[i].procedure,
+                                     .clause = atomics[i].clause,
+                                     .memory = allocator->kind,
+                                     .outlasts_crashes = true,
+                                     .describe = describe,
+                                     .run = run_call_case,
+                                     .subject = procedure_named(atomics[i].procedure)};
+            emit_procedure(test, allocator, emit);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+/* Q18: which atomics need nothing of their target, and how long they take against a plain get. */
+#include "absence.h"
+#include "cases/element.h"
+#include "gpu/gpu.h"
+#include "harness/common/clock.h"
+#include "topic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SECONDS_AWAY 0.03
+#define MAX_SAMPLES 101
+#define SECONDS_TO_SAMPLE 0.02
+#define COMPARE_AND_SWAP "compare_and_swap"
+enum { ORIGIN, TARGET };
+
+static const char *datatype_names[64], *operation_names[OP_COUNT + 2];
+
+__attribute__((constructor)) static void name_the_axes(void)
+{
+    for (size_t i = 0; i < element_count; i++)
+        datatype_names[i] = elements[i].name;
+    for (size_t i = 0; i < OP_COUNT; i++)
+        operation_names[i] = operations[i].name;
+    operation_names[OP_COUNT] = COMPARE_AND_SWAP;
+}
+
+/* The operands are zeros on the host. The matrix of atomics is what checks values. */
+struct atomic {
+    const struct stage *stage;
+    MPI_Datatype type;
+    enum operation operation;
+    long double operand[2], compare[2], result[2];
+};
+
+static void do_atomic(void *context)
+{
+    struct atomic *a = context;
+    MPI_Aint place = at(a->stage, TARGET, 0);
+    if (a->operation == OP_NONE)
+        CHECK(MPI_Compare_and_swap, a->operand, a->compare, a->result, a->type, TARGET, place,
+              a->stage->win);
+    else
+        CHECK(MPI_Fetch_and_op, a->operand, a->result, a->type, TARGET, place,
+              operations[a->operation].op, a->stage->win);
+    CHECK(MPI_Win_flush, TARGET, a->stage->win);
+}
+
+static void do_get(void *context)
+{
+    struct atomic *a = context;
+    CHECK(MPI_Get, a->result, 1, a->type, TARGET, at(a->stage, TARGET, 0), 1, a->type,
+          a->stage->win);
+    CHECK(MPI_Win_flush, TARGET, a->stage->win);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median in microseconds, while the target waits inside MPI. It also warms the path up. */
+static double latency_of(void (*operation)(void *), struct atomic *a)
+{
+    double samples[MAX_SAMPLES];
+    size_t count = 0;
+    operation(a);
+    double end = seconds_now() + SECONDS_TO_SAMPLE;
+    do {
+        double start = seconds_now();
+        operation(a);
+        samples[count++] = seconds_now() - start;
+    } while (count < MAX_SAMPLES && seconds_now() < end && !trial_had_error());
+    qsort(samples, count, sizeof *samples, ascending);
+    return 1e6 * samples[count / 2];
+}
+
+static const char *dependence_of(struct atomic *a)
+{
+    if (completes_during(STOPPED, SECONDS_AWAY, do_atomic, a))
+        return "completes-without-the-target";
+    if (!completes_during(ASLEEP, SECONDS_AWAY, do_atomic, a))
+        return "needs-the-target";
+    /* The first try may have been a stall of this machine's. */
+    return completes_during(STOPPED, 2 * SECONDS_AWAY, do_atomic, a)
+               ? "completes-without-the-target"
+               : "needs-a-progress-thread";
+}
+
+static void independence(const struct trial *trial)
+{
+    struct atomic a = {stage_window(sizeof a.operand, EPOCH_LOCK_ALL),
+                       elements[trial->test->values[0]].type, trial->test->values[1]};
+    open_epoch(a.stage);
+    double get_latency = trial->rank == ORIGIN ? latency_of(do_get, &a) : 0;
+    double latency = trial->rank == ORIGIN ? latency_of(do_atomic, &a) : 0;
+    end_if_failed(!trial_had_error());
+    const char *reading = ranks_or(trial_has_failed()) ? "" : dependence_of(&a);
+    close_epoch(a.stage);
+    trial_observe(reading, "one operation and a flush, in an MPI_Win_lock_all epoch");
+    /* The software GPU has no timing to speak of. */
+    if (!(a.stage->memory->allocator->on_device && gpu_emulator())) {
+        trial_measure("microseconds", latency);
+        trial_measure("get_microseconds", get_latency);
+    }
+}
+
+static bool is_legal(struct test_case *test)
+{
+    static const char *const telling[][2] = {
+        {"int", "sum"},     {"int64", "sum"}, {"int64", "replace"}, {"int64", COMPARE_AND_SWAP},
+        {"uint64", "bxor"}, {"int64", "max"}, {"double", "sum"},    {"double_complex", "prod"},
+    };
+    const struct element *element = &elements[test->values[0]];
+    enum operation operation = test->values[1];
+    bool is_telling = false;
+    for (size_t i = 0; i < LENGTH(telling); i++)
+        is_telling |= strcmp(telling[i][0], element->name) == 0 &&
+                      strcmp(telling[i][1], operation_names[operation]) == 0;
+    test->profile = is_telling ? test->profile : PROFILE_FULL;
+    return element->group & (operation == OP_NONE ? COMPARABLE : operations[operation].groups);
+}
+
+STUDY("native", "Q18", independence,
+      {{"datatype", datatype_names},
+       {"op", operation_names},
+       EACH_FLAVOR,
+       AXIS("hints", "none", "same_op", "single_intrinsic")},
+      .reading_if_failed = "fails", .admit = is_legal);

@@ -1,0 +1,102 @@
+"""The one-sided atomics of a run: which are correct, and which need their target."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from .cells import status_of
+from .results import Record
+from .table import Column
+
+COMPARE_AND_SWAP = "compare_and_swap"
+OPERATIONS = (
+    *("sum", "prod", "max", "min", "land", "lor", "lxor", "band", "bor", "bxor"),
+    *("maxloc", "minloc", "replace", "no_op", COMPARE_AND_SWAP),
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str
+    failures: list[Record]
+
+
+def correctness(column: Column) -> dict[str, dict[tuple[str, str], Verdict]]:
+    """By memory kind, then by datatype and operation."""
+    groups: dict[str, dict[tuple[str, str], list[Record]]] = defaultdict(lambda: defaultdict(list))
+    for records in column.citing.values():
+        for record in records:
+            if record.id.startswith("rma/atomics/"):
+                pair = (
+                    str(record.variant["datatype"]),
+                    str(record.variant.get("op", COMPARE_AND_SWAP)),
+                )
+                groups[record.memory][pair].append(record)
+    # The cases that were not run may be those of any pair.
+    not_run = sum(
+        count
+        for (procedure, _, clause), count in column.missing.items()
+        if procedure and str(clause).startswith("RMA")
+    )
+    return {
+        kind: {
+            pair: Verdict(
+                status_of(records, not_run), [record for record in records if record.failed]
+            )
+            for pair, records in sorted(pairs.items())
+        }
+        for kind, pairs in groups.items()
+    }
+
+
+def independence(column: Column) -> list[Record]:
+    return [
+        record
+        for record in column.citing.get("Q18", [])
+        if record.variant.get("check") == "independence"
+    ]
+
+
+def _failure(record: Record) -> dict[str, Any]:
+    return {
+        "procedure": record.procedure,
+        "window": record.variant.get("window"),
+        "outcome": record.outcome,
+        "case": record.id,
+    }
+
+
+def as_json(column: Column) -> dict[str, Any]:
+    verdicts = correctness(column)
+
+    def status(record: Record) -> str:
+        verdict = verdicts.get(record.memory, {}).get(
+            (str(record.variant["datatype"]), str(record.variant["op"]))
+        )
+        return verdict.status if verdict else "unknown"
+
+    return {
+        **column.identity(),
+        "correctness": [
+            {
+                "memory": kind,
+                "datatype": datatype,
+                "op": op,
+                "status": verdict.status,
+                "failures": list(map(_failure, verdict.failures)),
+            }
+            for kind, pairs in verdicts.items()
+            for (datatype, op), verdict in pairs.items()
+        ],
+        "independence": [
+            {
+                "memory": record.memory,
+                **{name: record.variant[name] for name in ("datatype", "op", "window", "hints")},
+                "reading": record.reading,
+                "status": status(record),
+                "microseconds": (record.measurements or {}).get("microseconds"),
+                "get_microseconds": (record.measurements or {}).get("get_microseconds"),
+            }
+            for record in independence(column)
+        ],
+    }
