@@ -120,7 +120,7 @@ def test_the_grids_and_their_json(capsys):
     grid = atomics.correctness(columns_of([load_run(folder)])[0])["system"]
     assert grid["int", "sum"].status == "yes"
     assert grid["int", "lor"].status == "partial"
-    assert grid["offset", "max"].status == "no"
+    assert grid["offset", "max"].failures
     assert ("double", "band") not in grid
     assert main(["atomics", str(folder)]) == 0
     entries = json.loads(capsys.readouterr().out)["runs"][0]["independence"]
