@@ -27,6 +27,7 @@ endif()
 
 include(MpiUnderTest)
 include(CudaHeaders)
+include(RocmHeaders)
 
 add_subdirectory(harness)
 add_subdirectory(gpu)

@@ -4,6 +4,7 @@
 deps=$PWD/.deps
 venv=$deps/python-environment
 cuda_roots=
+rocm_roots=
 builder=()
 
 say() { printf '== %s\n' "$*" >&2; }
@@ -129,6 +130,20 @@ need_cuda_headers() {
     fi
 }
 
+# conda-forge has no HIP headers. Debian's are only unpacked, as they depend on a whole compiler.
+need_rocm_headers() {
+    cmake -P cmake/RocmHeaders.cmake 2>/dev/null | grep -q 'headers: ' && return
+    rocm_roots=$deps/rocm/usr
+    [ -d "$rocm_roots" ] && return
+    say "Unpacking Debian's HIP and HSA headers into .deps/rocm"
+    (
+        mkdir -p "$deps/rocm" && cd "$deps/rocm" && have apt-get || exit
+        [ "$(id -u)" != 0 ] || quietly apt-get update
+        quietly apt-get download libamdhip64-dev libhsa-runtime-dev &&
+            for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
+    ) || say "No HIP headers could be had, so ROCm is not tested. Install ROCm 5.2 or later."
+}
+
 # build NAME CMAKE_OPTION...: configures and builds build/NAME.
 build() {
     local folder=build/$1
@@ -136,7 +151,8 @@ build() {
     # CMake keeps the MPI that it found first, so other options need a new folder.
     [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
     say "Building $folder"
-    quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" "$@"
+    quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" \
+        "-DMPIKINDS_ROCM_ROOTS=$rocm_roots" "$@"
     echo "$PWD $*" >"$folder/.options"
     quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)"
 }

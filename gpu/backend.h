@@ -17,7 +17,8 @@ enum gpu_allocator {
 
 struct gpu_description {
     char name[256];
-    int driver_version, runtime_version;
+    char bus[32];                 /* its PCI address */
+    char driver[32], runtime[32]; /* versions */
 };
 
 /* Operations return NULL, or a text that says what failed and lasts until the next one. */
@@ -33,4 +34,6 @@ struct gpu_backend {
     const char *(*copy)(void *to, const void *from, size_t size);
     /* "device", "managed" or "host" for memory that the runtime knows, else "". */
     const char *(*restrictor_of)(const void *address);
+    /* An error that has put the device out of use for this process, such as a kernel's fault. */
+    const char *(*lasting_fault)(void);
 };

@@ -9,6 +9,44 @@
 
 const struct gpu_backend *gpu;
 
+/* `gpu` is the vendor's backend, with three operations that also keep count. */
+static struct gpu_backend vendors, counting;
+static const struct emulator_control *emulator;
+static _Atomic size_t bytes_held;
+static _Atomic uint64_t own_copies;
+
+static const char *allocate(enum gpu_allocator allocator, size_t size, void **memory)
+{
+    bytes_held += size;
+    return vendors.allocate(allocator, size, memory);
+}
+
+static const char *release(enum gpu_allocator allocator, size_t size, void *memory)
+{
+    bytes_held -= size;
+    return vendors.release(allocator, size, memory);
+}
+
+static const char *copy(void *to, const void *from, size_t size)
+{
+    uint64_t before = emulator ? emulator->counts().copies : 0;
+    const char *failure = vendors.copy(to, from, size);
+    own_copies += emulator && emulator->counts().copies > before;
+    return failure;
+}
+
+size_t gpu_bytes_held(void)
+{
+    return bytes_held;
+}
+
+struct emulator_counts gpu_counts_of_others(void)
+{
+    struct emulator_counts counts = emulator ? emulator->counts() : (struct emulator_counts){0};
+    counts.copies -= own_copies;
+    return counts;
+}
+
 /* The device is picked before MPI_Init, so only the launcher can tell. */
 static int local_rank(void)
 {
@@ -37,9 +75,15 @@ const char *gpu_start(const char *vendor, struct gpu_description *description)
     if (!backend)
         return dlerror();
     const char *failure = backend->start(local_rank(), description);
-    if (!failure)
-        gpu = backend;
-    return failure;
+    if (failure)
+        return failure;
+    counting = vendors = *backend;
+    counting.allocate = allocate;
+    counting.release = release;
+    counting.copy = copy;
+    emulator = gpu_emulator();
+    gpu = &counting;
+    return NULL;
 }
 
 const struct emulator_control *gpu_emulator(void)

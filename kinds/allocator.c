@@ -15,6 +15,10 @@ const struct allocator allocators[] = {
     {"cuda:managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
     {"cuda:host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
     {"cuda:host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
+    {"rocm:device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
+    {"rocm:managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
+    {"rocm:host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
+    {"rocm:host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
 };
 const size_t allocator_count = sizeof allocators / sizeof *allocators;
 

@@ -8,7 +8,7 @@ struct allocator {
     const char *name; /* "default" for the kind's usual one */
     enum { FROM_MALLOC, FROM_MPI, FROM_GPU } source;
     enum gpu_allocator gpu_allocator;
-    bool on_device; /* out of the CPU's reach */
+    bool on_device; /* the suite reaches it only through copies */
 };
 
 extern const struct allocator allocators[];

@@ -25,10 +25,20 @@ if(CUDA_MAJORS)
   foreach(name cuda-contract cuda-emulation)
     use_cuda(${name})
     target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS} pthread)
-    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${EMULATOR_DIR})
+    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-cuda)
   endforeach()
   # An MPI that is linked to the driver needs one to load.
-  set_tests_properties(self/oracle PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${EMULATOR_DIR}:$ENV{LD_LIBRARY_PATH})
+  set_tests_properties(self/oracle PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-cuda:$ENV{LD_LIBRARY_PATH})
+endif()
+
+if(HIP_MAJOR)
+  add_self_test(rocm-contract emulator/contract_rocm.c)
+  add_self_test(rocm-emulation emulator/emulation_rocm.c)
+  foreach(name rocm-contract rocm-emulation)
+    use_rocm(${name})
+    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-rocm)
+  endforeach()
 endif()
 
 # Not linked to MPI, as it is preloaded into the runner and the launcher too.

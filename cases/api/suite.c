@@ -142,7 +142,7 @@ static void enumerate(case_sink *emit)
     qsort(procedures, procedure_count, sizeof *procedures, by_name);
     for (size_t i = 0; i < procedure_count; i++)
         for (size_t j = 0; j < allocator_count; j++)
-            if (strcmp(allocators[j].name, "default") == 0)
+            if (strcmp(allocators[j].name, "default") == 0 && suite_wants(allocators[j].kind))
                 emit_cell(&procedures[i], &allocators[j], emit);
 }
 

@@ -99,7 +99,9 @@ void enumerate_atomics(case_sink *emit)
 {
     for (const struct allocator *allocator = allocators; allocator < allocators + allocator_count;
          allocator++) {
-        for (size_t i = 0; i < LENGTH(atomics) && is_host_or_device(allocator); i++) {
+        for (size_t i = 0;
+             i < LENGTH(atomics) && is_host_or_device(allocator) && suite_wants(allocator->kind);
+             i++) {
             struct test_case test = {.procedure = atomics[i].procedure,
                                      .clause = atomics[i].clause,
                                      .memory = allocator->kind,

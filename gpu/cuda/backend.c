@@ -42,6 +42,14 @@ static const char *attach_thread(void)
     return outcome(RUNTIME(cudaSetDevice, device));
 }
 
+static bool describe_version(cudaError_t (*query)(int *), char *text, size_t capacity)
+{
+    int version = 0;
+    bool ok = runtime_ok(query(&version), "the query of a version");
+    snprintf(text, capacity, "%d.%d", version / 1000, version % 1000 / 10);
+    return ok;
+}
+
 static const char *start(int local_rank, struct gpu_description *description)
 {
     int count = 0;
@@ -50,11 +58,13 @@ static const char *start(int local_rank, struct gpu_description *description)
     if (count == 0)
         return "no CUDA device";
     device = local_rank % count;
-    return outcome(RUNTIME(cudaSetDevice, device) &&
-                   RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
-                   DRIVER(cuDeviceGetName, description->name, sizeof description->name, device) &&
-                   RUNTIME(cudaDriverGetVersion, &description->driver_version) &&
-                   RUNTIME(cudaRuntimeGetVersion, &description->runtime_version));
+    return outcome(
+        RUNTIME(cudaSetDevice, device) &&
+        RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
+        DRIVER(cuDeviceGetName, description->name, sizeof description->name, device) &&
+        RUNTIME(cudaDeviceGetPCIBusId, description->bus, sizeof description->bus, device) &&
+        describe_version(cudaDriverGetVersion, description->driver, sizeof description->driver) &&
+        describe_version(cudaRuntimeGetVersion, description->runtime, sizeof description->runtime));
 }
 
 static bool device_has(CUdevice_attribute attribute)
@@ -165,6 +175,11 @@ static const char *restrictor_of(const void *address)
     }
 }
 
+static const char *lasting_fault(void)
+{
+    return outcome(RUNTIME(cudaStreamQuery, stream));
+}
+
 const struct gpu_backend mpikinds_gpu_backend = {
-    start, attach_thread, offers, allocate, release, copy, restrictor_of,
+    start, attach_thread, offers, allocate, release, copy, restrictor_of, lasting_fault,
 };

@@ -12,6 +12,14 @@ enum emulator_limit {
     EMULATOR_KERNEL,     /* spoils only the data that the kernel would have written */
 };
 
+/* In this process, so far. */
+struct emulator_counts {
+    uint64_t copies;     /* through the vendor's interfaces, to or from device memory */
+    uint64_t ipc_copies; /* those of them that reached another process's */
+    /* Freed device buffers that the CPU had accessed, on a GPU that lets it. */
+    uint64_t touched_buffers;
+};
+
 struct emulator_control {
     /* Lets the CPU reach the device allocation around an address. False if there is none. */
     bool (*expose)(const void *address);
@@ -19,6 +27,5 @@ struct emulator_control {
     void (*conceal)(void);
     /* Names the function to tell of each call that the emulator cannot answer truthfully. */
     void (*observe_limits)(void (*observer)(enum emulator_limit, const char *call));
-    /* How many copies so far have reached another process's device memory. */
-    uint64_t (*ipc_copies)(void);
+    struct emulator_counts (*counts)(void);
 };

@@ -67,6 +67,8 @@ void frame_add_verdict(struct frame_writer *writer, const struct verdict *verdic
     frame_add(writer, verdict->reading);
     frame_add(writer, verdict->message);
     frame_add_number(writer, verdict->spoils_job);
+    frame_add_number(writer, verdict->runtime_copies);
+    frame_add_number(writer, verdict->touched_by_cpu);
 }
 
 void frame_end(struct frame_writer *writer)
@@ -158,7 +160,9 @@ bool frame_verdict(const struct frame *frame, int first_field, struct verdict *v
     *verdict = (struct verdict){.outcome = (enum outcome)outcome,
                                 .idle = frame_number(frame, first_field + 1),
                                 .ipc_copies = frame_number(frame, first_field + 2),
-                                .spoils_job = frame_number(frame, first_field + 7)};
+                                .spoils_job = frame_number(frame, first_field + 7),
+                                .runtime_copies = frame_number(frame, first_field + 8),
+                                .touched_by_cpu = frame_number(frame, first_field + 9)};
     COPY_STRING(verdict->skip_reason, fields[3]);
     COPY_STRING(verdict->blocked_by, fields[4]);
     COPY_STRING(verdict->reading, fields[5]);

@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-#define FRAME_MAX_FIELDS 16
+#define FRAME_MAX_FIELDS 20
 
 /* Builds frames without allocating, as the fault trap sends them too. Long fields are cut. */
 struct frame_writer {
@@ -38,5 +38,5 @@ bool frame_parse(char *line, struct frame *frame);
 bool frame_is(const struct frame *frame, const char *type, int field_count);
 uint64_t frame_number(const struct frame *frame, int field);
 
-#define VERDICT_FIELDS 8
+#define VERDICT_FIELDS 10
 bool frame_verdict(const struct frame *frame, int first_field, struct verdict *verdict);

@@ -31,6 +31,8 @@ void verdict_merge(struct verdict *into, const struct verdict *other)
     merged.idle = into->idle || other->idle;
     merged.spoils_job = into->spoils_job || other->spoils_job;
     merged.leaves_job = into->leaves_job || other->leaves_job;
+    merged.touched_by_cpu = into->touched_by_cpu || other->touched_by_cpu;
+    merged.runtime_copies = into->runtime_copies + other->runtime_copies;
     merged.ipc_copies = into->ipc_copies + other->ipc_copies;
     *into = merged;
 }

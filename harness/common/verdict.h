@@ -35,10 +35,13 @@ static inline bool is_failure(enum outcome outcome)
 /* Plain bytes, so that ranks can send it to each other. */
 struct verdict {
     enum outcome outcome;
-    bool idle;           /* the case turned out to move no data in the memory under test */
-    bool spoils_job;     /* the library's state is in doubt after this */
-    bool leaves_job;     /* no case may follow; only the ranks need to know */
-    uint64_t ipc_copies; /* on the software GPU */
+    bool idle;       /* the case turned out to move no data in the memory under test */
+    bool spoils_job; /* the library's state is in doubt after this */
+    bool leaves_job; /* no case may follow; only the ranks need to know */
+    /* On the software GPU: the library's copies through the runtime, and its accesses by the CPU.
+     */
+    uint64_t runtime_copies, ipc_copies;
+    bool touched_by_cpu;
     char skip_reason[16];
     char blocked_by[48]; /* the prerequisite that was running when the case failed */
     char reading[64];

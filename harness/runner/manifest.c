@@ -119,6 +119,8 @@ char *manifest_json(const struct run *run, bool complete)
     json_string_member(&out, "mpi_memory_alloc_kinds", run->facts.memory_kinds);
     text_printf(&out, ", \"queries\": {%s}}", text_string(&run->facts.queries));
     string_member(&out, "gpu_switch", run->facts.gpu_switch);
+    string_member(&out, "gpu_advice", run->facts.gpu_advice);
+    string_member(&out, "placement", run->facts.placement);
     gpu_member(&out, run);
     string_member(&out, "evidence", run->facts.evidence);
     list_member(&out, "unmodelled", run->unmodelled.items, run->unmodelled.count);
@@ -149,6 +151,7 @@ void manifest_resume(struct run *run, const char *earlier, const char *path)
         {"library_build", "another build of the MPI"},
         {"evidence", "another --gpu"},
         {"gpu", "another GPU or driver"},
+        {"placement", "ranks that were placed differently"},
         {"profile", "another --profile"},
         {"selection", "other globs"},
         {"selection_digest", "other cases"},

@@ -66,7 +66,8 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
     text_printf(&line, ", \"seconds\": %.6f, \"variant\": {%s}", result->seconds, entry->variant);
     json_key(&line, "moves_data");
     json_bool(&line, entry->moves_data && !verdict->idle);
-    text_add(&line, ", \"conditions\": []");
+    text_printf(&line, ", \"conditions\": [%s]",
+                verdict->touched_by_cpu ? "\"needs CPU-visible device memory\"" : "");
     json_string_member(&line, "message", message);
     if (verdict->outcome == OUTCOME_SKIPPED) {
         json_string_member(&line, "skip_reason", verdict->skip_reason);
@@ -76,6 +77,8 @@ void record_result(struct run *run, struct case_entry *entry, const struct resul
         json_string_member(&line, "reading", verdict->reading);
     if (result->notes)
         notes_write(result->notes, &line);
+    if (verdict->runtime_copies)
+        text_printf(&line, ", \"runtime_copies\": %" PRIu64, verdict->runtime_copies);
     if (verdict->ipc_copies)
         text_printf(&line, ", \"ipc_copies\": %" PRIu64, verdict->ipc_copies);
     text_add(&line, result->ended_job ? ", \"ended_job\": true" : "");

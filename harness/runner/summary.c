@@ -130,6 +130,8 @@ static void print_claims(const struct run *run)
     if (run->facts.gpu_switch)
         printf("This library's GPU support is switched off. Set %s to turn it on.\n",
                run->facts.gpu_switch);
+    if (run->facts.gpu_advice)
+        puts(run->facts.gpu_advice);
     char *device = formatted("%s:device", vendor);
     char *yes = formatted("_%s_support\": true", vendor);
     bool listed = run->facts.memory_kinds && kinds_cover(run->facts.memory_kinds, device);

@@ -92,31 +92,54 @@ static void offer_emulator_to_launcher(struct launcher *launcher)
     free(name);
 }
 
+static void emulate(struct launcher *launcher, const char *vendor)
+{
+    launcher->gpu_vendor = vendor;
+    launcher->emulated = true;
+    offer_emulator_to_launcher(launcher);
+}
+
+static void choose_any_gpu(struct launcher *launcher)
+{
+    static const char *const vendors[] = {"cuda", "rocm"};
+    const char *first_built = NULL;
+    struct text reasons = {0};
+    for (size_t i = 0; i < LENGTH(vendors) && !launcher->gpu_vendor; i++) {
+        if (!is_built(BACKEND, vendors[i]))
+            continue;
+        char *why_not = probe(launcher, vendors[i]);
+        launcher->gpu_vendor = why_not ? NULL : vendors[i];
+        text_printf(&reasons, "%s%s", first_built ? "; " : "", why_not ? why_not : "");
+        first_built = first_built ? first_built : vendors[i];
+        free(why_not);
+    }
+    if (!first_built) {
+        puts("No GPU is used: this build has no backend, as CMake found no CUDA or HIP headers.");
+    } else if (!launcher->gpu_vendor) {
+        printf("The ranks see no real GPU (%s), so the software GPU is used.\n",
+               text_string(&reasons));
+        emulate(launcher, first_built);
+    }
+    text_free(&reasons);
+}
+
 void choose_gpu(struct launcher *launcher, const char *wanted)
 {
-    bool automatic = strcmp(wanted, "auto") == 0;
-    launcher->emulated = strncmp(wanted, "emulated-", strlen("emulated-")) == 0;
-    const char *vendor = automatic ? "cuda" : launcher->emulated ? strchr(wanted, '-') + 1 : wanted;
-    if (strcmp(wanted, "none") == 0)
+    if (strcmp(wanted, "auto") == 0)
+        choose_any_gpu(launcher);
+    if (strcmp(wanted, "auto") == 0 || strcmp(wanted, "none") == 0)
         return;
-    if (!is_built(launcher->emulated ? EMULATOR : BACKEND, vendor)) {
-        if (!automatic)
-            die("--gpu %s: this build has no %s backend%s", wanted, vendor,
-                strcmp(vendor, "cuda") == 0 ? ", as CMake found no CUDA headers" : "");
-        puts("No GPU is used: this build has no backend, as CMake found no CUDA headers.");
-        return;
-    }
-    launcher->gpu_vendor = vendor;
-    char *why_not = launcher->emulated ? NULL : probe(launcher, vendor);
-    if (why_not && !automatic)
+    bool emulated = strchr(wanted, '-');
+    const char *vendor = emulated ? strchr(wanted, '-') + 1 : wanted;
+    if (!is_built(emulated ? EMULATOR : BACKEND, vendor))
+        die("--gpu %s: this build has no %s backend, as CMake found no %s headers", wanted, vendor,
+            strcmp(vendor, "cuda") == 0 ? "CUDA" : "HIP");
+    const char *why_not = emulated ? NULL : probe(launcher, vendor);
+    if (why_not)
         die("--gpu %s: the ranks see no such GPU (%s)", wanted, why_not);
-    if (why_not) {
-        printf("The ranks see no real GPU (%s), so the software GPU is used.\n", why_not);
-        launcher->emulated = true;
-    }
-    free(why_not);
-    if (launcher->emulated)
-        offer_emulator_to_launcher(launcher);
+    launcher->gpu_vendor = vendor;
+    if (emulated)
+        emulate(launcher, vendor);
 }
 
 static bool take_fact(const struct frame *frame, void *answer)
@@ -131,6 +154,7 @@ static bool take_fact(const struct frame *frame, void *answer)
         {"memory_kinds", &facts->memory_kinds}, {"gpu_switch", &facts->gpu_switch},
         {"gpu_name", &facts->gpu_name},         {"gpu_driver", &facts->gpu_driver},
         {"gpu_runtime", &facts->gpu_runtime},   {"evidence", &facts->evidence},
+        {"gpu_advice", &facts->gpu_advice},     {"placement", &facts->placement},
     };
     if (frame_is(frame, "query", 2) && !strstr(text_string(&facts->queries), frame->fields[0])) {
         json_key(&facts->queries, frame->fields[0]);

@@ -11,6 +11,8 @@ struct facts {
     char *library, *library_build, *library_path, *mpi_version;
     char *memory_kinds;
     char *gpu_switch; /* turns on GPU support that is built in but off */
+    char *gpu_advice; /* why GPU support cannot work as built */
+    char *placement;
     char *gpu_name, *gpu_driver, *gpu_runtime;
     char *evidence;
     struct text queries; /* the members of a JSON object */

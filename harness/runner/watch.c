@@ -3,13 +3,16 @@
 #include "harness/common/clock.h"
 
 #include <math.h>
+#include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Other ranks often wait for ever for one that has failed. */
 #define SECONDS_AFTER_FAILURE 1.0
 /* A rank that has crashed will not come back, but others may have something to report. */
 #define SECONDS_AFTER_CRASH 0.02
+#define MILLISECONDS_FOR_OWN_SIGNAL 500
 
 struct watch {
     struct run *run;
@@ -110,6 +113,11 @@ static void explain_ending(struct watch *watch)
         *verdict = watch->failure;
         return;
     }
+    /* At its time limit a scheduler signals the ranks and the runner, and the ranks may go first.
+     */
+    if (ending->in_step && !ending->timed_out && !watch->dying &&
+        (getenv("SLURM_JOB_ID") || getenv("PBS_JOBID")) && !stop_signal)
+        poll(NULL, 0, MILLISECONDS_FOR_OWN_SIGNAL);
     COPY_STRING(verdict->blocked_by, watch->prerequisite);
     verdict->outcome = ending->timed_out ? OUTCOME_HANG : OUTCOME_CRASH;
     if (ending->timed_out)

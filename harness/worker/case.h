@@ -52,6 +52,8 @@ struct test_case {
 /* A suite offers each of its cases to `emit`, always the same ones in the same order. */
 typedef void case_sink(const struct test_case *test);
 void register_suite(const char *name, void (*enumerate)(case_sink *emit));
+/* False if the cases on this memory would be thrown away, so that a suite can save the work. */
+bool suite_wants(const char *memory);
 
 /* Defines a constant struct of a type from its members, and hands it to a function at start-up. */
 #define DECLARE(type, add, ...) DECLARE_NUMBERED(__COUNTER__, type, add, __VA_ARGS__)

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,12 @@ static bool is_unset_or_zero(const char *variable)
     return !value || strcmp(value, "0") == 0;
 }
 
+static int is_gtl(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    return strstr(object->dlpi_name, "libmpi_gtl_") != NULL;
+}
+
 /* Names the switch if the library has GPU support that is turned off. */
 static void print_gpu_switch(void)
 {
@@ -100,6 +107,9 @@ static void print_gpu_switch(void)
         fact("gpu_switch", "I_MPI_OFFLOAD=1");
     if (strstr(version, "CRAY MPICH") && is_unset_or_zero("MPICH_GPU_SUPPORT_ENABLED"))
         fact("gpu_switch", "MPICH_GPU_SUPPORT_ENABLED=1");
+    if (strstr(version, "CRAY MPICH") && !dl_iterate_phdr(is_gtl, NULL))
+        fact("gpu_advice", "Cray's GTL library is not linked, so GPU memory cannot work. Load a "
+                           "craype-accel module, and build again with CC=cc.");
 
     if (PMPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0}) != MPI_SUCCESS)
         return;

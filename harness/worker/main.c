@@ -128,25 +128,20 @@ static int serve_parent(struct worker_options options)
     return 0;
 }
 
-static void print_gpu_version(const char *name, int version)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
-    frame_send("fact", name, text);
-}
-
 static void survey(const struct gpu_description *description)
 {
     int rank;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     bool emulated = ranks_or(gpu_emulator() != NULL);
+    const char *placement = placement_of_ranks(description);
     if (rank != 0)
         return;
     print_claims();
+    frame_send("fact", "placement", placement);
     if (gpu) {
         frame_send("fact", "gpu_name", description->name);
-        print_gpu_version("gpu_driver", description->driver_version);
-        print_gpu_version("gpu_runtime", description->runtime_version);
+        frame_send("fact", "gpu_driver", description->driver);
+        frame_send("fact", "gpu_runtime", description->runtime);
     }
     frame_send("fact", "evidence", !gpu ? "none" : emulated ? "emulated" : "hardware");
 }

@@ -1,6 +1,7 @@
 /* The suites that are linked in, and their cases as a catalogue or as one launch's plan. */
 #include "harness/common/frame.h"
 #include "harness/common/plan.h"
+#include "kinds/grammar.h"
 #include "worker.h"
 
 #include <stdio.h>
@@ -39,15 +40,23 @@ void run_spawned(MPI_Comm parent)
 
 static const struct suite *enumerating;
 
-/* A name that is the same for exactly the cases that can share a job. It starts with their suite.
- */
-static const char *group_of(const struct launch_needs *needs)
+static size_t vendor_length(const char *memory)
 {
+    return kind_is_gpu(memory) ? strcspn(memory, ":") : 0;
+}
+
+/* A name that is the same for exactly the cases that can share a job. It is SUITE/VENDOR/NEEDS.
+ */
+static const char *group_of(const struct test_case *test)
+{
+    const struct launch_needs *needs = &test->needs;
     static struct text name;
     char flags[] = {'/', (char)('0' + needs->ranks), needs->threads ? 't' : '-',
                     needs->gpu_after_mpi ? 'g' : '-', '\0'};
     text_truncate(&name, 0);
     text_add(&name, enumerating->name);
+    text_add(&name, "/");
+    text_add_bytes(&name, test->memory, vendor_length(test->memory));
     text_add(&name, flags);
     text_add(&name, needs->setup ? needs->setup->name : "");
     return name.chars;
@@ -75,7 +84,7 @@ static void print_case(const struct test_case *test)
     frame_add(&catalogue, test->memory);
     frame_add(&catalogue, text_string(&variant));
     add_optional(test->reading_if_failed);
-    frame_add(&catalogue, group_of(&test->needs));
+    frame_add(&catalogue, group_of(test));
     frame_add_number(&catalogue, (uint64_t)test->needs.ranks);
     frame_add_number(&catalogue, test->profile);
     frame_add_number(&catalogue, test->absent);
@@ -90,7 +99,7 @@ static void print_case(const struct test_case *test)
     const struct launch_setup *setup = test->needs.setup;
     if (setup) {
         frame_begin(&catalogue, "setup");
-        frame_add(&catalogue, group_of(&test->needs));
+        frame_add(&catalogue, group_of(test));
         add_optional(setup->requests[0]);
         add_optional(setup->requests[1]);
         frame_end(&catalogue);
@@ -111,9 +120,16 @@ static struct {
     struct planned_case *cases;
 } picking;
 
+bool suite_wants(const char *memory)
+{
+    const char *vendor = picking.group ? strchr(picking.group, '/') + 1 : NULL;
+    return !vendor || (strcspn(vendor, "/") == vendor_length(memory) &&
+                       strncmp(vendor, memory, vendor_length(memory)) == 0);
+}
+
 static void pick_case(const struct test_case *test)
 {
-    if (strcmp(group_of(&test->needs), picking.group) != 0)
+    if (strcmp(group_of(test), picking.group) != 0)
         return;
     if (plan_has_next(&picking.plan)) {
         picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);

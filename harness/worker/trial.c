@@ -8,17 +8,17 @@
 #include <unistd.h>
 
 #define MAX_NOTED_BYTES 2048
+/* Cases that end in an error keep their buffers, and GPUs are shared. */
+#define MAX_LEAKED_BYTES (128 << 20)
 
 static struct {
     bool running, twin, had_error;
     size_t position;
     int rank;
     const char *prerequisite;
-    uint64_t ipc_copies_before;
+    struct emulator_counts before;
     struct verdict verdict;
 } current;
-
-static const struct emulator_control *emulator;
 
 static void announce(void)
 {
@@ -100,8 +100,19 @@ void trial_abandon(const char *format, ...)
     _exit(EXIT_SETUP);
 }
 
+/* The suite launches no kernel, so such an error is the library's doing. It fails the case. */
+static bool gpu_is_broken(void)
+{
+    const char *fault = gpu ? gpu->lasting_fault() : NULL;
+    if (fault)
+        trial_fail(OUTCOME_CRASH, "the GPU has a lasting error: %s", fault);
+    return fault;
+}
+
 void need_memory(const char *failure)
 {
+    if (failure && gpu_is_broken())
+        trial_abandon("the GPU is out of use");
     if (failure)
         trial_abandon("the suite could not handle its memory: %s", failure);
 }
@@ -229,7 +240,7 @@ static void on_emulator_limit(enum emulator_limit limit, const char *call)
 
 void trial_watch_emulator(void)
 {
-    emulator = gpu_emulator();
+    const struct emulator_control *emulator = gpu_emulator();
     if (emulator)
         emulator->observe_limits(on_emulator_limit);
 }
@@ -240,14 +251,18 @@ void trial_start(size_t position, bool twin, int rank)
     current.position = position;
     current.twin = twin;
     current.rank = rank;
-    current.ipc_copies_before = emulator ? emulator->ipc_copies() : 0;
+    current.before = gpu_counts_of_others();
     current.running = true;
 }
 
 struct verdict trial_finish(void)
 {
-    if (emulator)
-        current.verdict.ipc_copies = emulator->ipc_copies() - current.ipc_copies_before;
+    struct emulator_counts now = gpu_counts_of_others();
+    current.verdict.runtime_copies = now.copies - current.before.copies;
+    current.verdict.ipc_copies = now.ipc_copies - current.before.ipc_copies;
+    current.verdict.touched_by_cpu = now.touched_buffers > current.before.touched_buffers;
+    if (gpu_is_broken() || gpu_bytes_held() > MAX_LEAKED_BYTES)
+        trial_leave_job();
     struct verdict merged = ranks_merge(&current.verdict);
     current.running = false;
     return merged;

@@ -56,6 +56,11 @@ void describe_faulting_place(char *text, size_t capacity);
 void print_library_version(void);
 void print_claims(void);
 
+/* --- placement.c --- */
+
+/* Collective, on two ranks: "one-gpu", "one-host" or "two-hosts". */
+const char *placement_of_ranks(const struct gpu_description *description);
+
 /* --- loop.c --- */
 
 void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,

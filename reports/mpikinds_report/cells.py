@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .conditions import explain
+from .conditions import explain, when
 from .document import count_of
 from .results import Record
 
@@ -34,6 +34,27 @@ def _failure_notes(failed: Sequence[Record], moved: Sequence[Record]) -> list[st
     return [f"{explain(failed, moved)} ({named})" if moved else named]
 
 
+def _extent(having: Sequence[Record], others: Sequence[Record]) -> str:
+    """For which of the passed cases a condition holds."""
+    if not others:
+        return "in every case"
+    largest = max(int(record.variant.get("bytes", 0)) for record in having)
+    if all(int(record.variant.get("bytes", 0)) > largest for record in others):
+        return f"only for messages of up to {largest} bytes"
+    return when(having, others)
+
+
+def _condition_notes(moved: Sequence[Record]) -> list[str]:
+    notes = []
+    for condition in sorted({text for record in moved for text in record.conditions}):
+        having = [record for record in moved if condition in record.conditions]
+        others = [record for record in moved if condition not in record.conditions]
+        notes.append(f"{condition} {_extent(having, others)}")
+    if notes and not any(record.runtime_copies for record in moved):
+        notes.append("never copies through the GPU's runtime")
+    return notes
+
+
 def status_of(records: Sequence[Record], not_run: int) -> str:
     """`not_run` counts the cases of the profile that have no record."""
     if records and all(record.skip_reason == "absent" for record in records):
@@ -61,9 +82,8 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
     moved = [record for record in records if record.passed and record.moves_data]
     inconclusive = [record for record in records if record.outcome == "inconclusive"]
     stopped = sum(record.skip_reason == "stopped-early" for record in records)
-    conditions = sorted({text for record in records if record.passed for text in record.conditions})
 
-    notes = (_failure_notes(failed, moved) if failed else []) + conditions
+    notes = (_failure_notes(failed, moved) if failed else []) + _condition_notes(moved)
     if inconclusive:
         variant = inconclusive[0].id.rpartition("/")[2]
         notes.append(f"{count_of(len(inconclusive), 'case')} inconclusive, such as {variant}")

@@ -139,3 +139,11 @@ def explain(failed: Sequence[Record], passed: Sequence[Record]) -> str:
         if other_weight < weight and len(failed) > len(passed):
             return f"works only {when_passing}"
     return f"fails {when_failing}"
+
+
+def when(having: Sequence[Record], others: Sequence[Record]) -> str:
+    """What sets some cases apart from the others, such as "with 1 rank"."""
+    wanted = bits(True for _ in having)
+    return _describe(_terms([*having, *others]), wanted, bits(True for _ in others) << len(having))[
+        1
+    ]

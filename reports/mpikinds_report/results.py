@@ -37,6 +37,9 @@ class Record:
     reading: str | None
     flaky: bool | None
     required: bool
+    runtime_copies: int | None
+    ipc_copies: int | None
+    seconds: float
     exchange: list[dict[str, Any]] | None
     measurements: dict[str, float] | None
 

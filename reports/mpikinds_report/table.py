@@ -8,6 +8,11 @@ from .cells import Cell, judge
 from .kinds import covers, is_gpu, vendor_of
 from .results import PROFILES, Record, Run
 
+PLACEMENTS = {
+    "one-gpu": "shared one GPU",
+    "one-host": "shared a host, but no GPU",
+    "two-hosts": "ran on two hosts",
+}
 EVIDENCE = {
     "hardware": "GPU results are from real hardware",
     "emulated": "GPU results are emulated: they come from the software GPU, not from hardware",
@@ -75,9 +80,20 @@ class Column:
         ]
         if manifest.get("gpu_switch"):
             facts.append(f"Its GPU support was switched off; {manifest['gpu_switch']} turns it on.")
+        if manifest.get("gpu_advice"):
+            facts.append(manifest["gpu_advice"])
+        if manifest.get("placement"):
+            facts.insert(1, f"A job of two ranks {PLACEMENTS[manifest['placement']]}.")
+        if self.evidence == "emulated":
+            facts.append(self._copies())
         if not manifest["complete"]:
             facts.insert(0, "This run is unfinished.")
         return facts
+
+    def _copies(self) -> str:
+        copying = sum(bool(record.runtime_copies) for record in self.run.records)
+        through_ipc = sum(bool(record.ipc_copies) for record in self.run.records)
+        return f"It copied through the runtime in {copying} cases, and by IPC in {through_ipc}."
 
     def _claims(self) -> list[str]:
         claims = self.run.manifest["claims"]
@@ -129,8 +145,13 @@ def _column(run: Run, title: str) -> Column:
 
 
 def _name(run: Run) -> str:
-    label = run.manifest.get("label")
-    return f"{run.library}, {label}" if label else run.library
+    manifest = run.manifest
+    # Placement changes the code path. On one emulated host there is only one, so it goes unsaid.
+    placed = manifest.get("placement") == "two-hosts" or manifest["evidence"] == "hardware"
+    placement = (
+        (manifest.get("placement") or "").replace("-", " ").replace("gpu", "GPU") if placed else ""
+    )
+    return ", ".join(filter(None, [run.library, manifest.get("label"), placement]))
 
 
 def columns_of(runs: list[Run]) -> list[Column]:

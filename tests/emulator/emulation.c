@@ -72,8 +72,8 @@ TEST(a_stale_import_does_not_see_the_memory_that_took_its_place)
     if (fork() == 0) {
         void *imported = NULL;
         cudaIpcOpenMemHandle(&imported, handle, cudaIpcMemLazyEnablePeerAccess);
-        uint64_t copies = control()->ipc_copies();
-        bool fresh = device_byte(imported) == 1 && control()->ipc_copies() == copies + 1;
+        uint64_t copies = control()->counts().ipc_copies;
+        bool fresh = device_byte(imported) == 1 && control()->counts().ipc_copies == copies + 1;
         bool met = write(to_parent[1], &token, 1) == 1 && read(to_child[0], &token, 1) == 1;
         _exit(!(fresh && met && device_byte(imported) != 2));
     }

@@ -9,7 +9,7 @@
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static void (*limit_observer)(enum emulator_limit, const char *);
 
-uint64_t emu_ipc_copies;
+struct emulator_counts emu_counts;
 
 int emu_lock(void)
 {
@@ -57,10 +57,10 @@ static void observe_limits(void (*observer)(enum emulator_limit, const char *))
     limit_observer = observer;
 }
 
-static uint64_t ipc_copies(void)
+static struct emulator_counts counts(void)
 {
     EMU_LOCKED;
-    return emu_ipc_copies;
+    return emu_counts;
 }
 
-const struct emulator_control mpikinds_emulator = {expose, conceal, observe_limits, ipc_copies};
+const struct emulator_control mpikinds_emulator = {expose, conceal, observe_limits, counts};

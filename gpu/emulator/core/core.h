@@ -16,7 +16,7 @@ void emu_unlock(const int *unused);
 #define EMU_LOCKED __attribute__((cleanup(emu_unlock), unused)) const int emu_held = emu_lock()
 
 void emu_report_limit(enum emulator_limit limit, const char *call);
-extern uint64_t emu_ipc_copies;
+extern struct emulator_counts emu_counts;
 
 /* Zeroed memory for bookkeeping. Running out of it ends the process. */
 void *emu_new(size_t size);
@@ -79,7 +79,17 @@ struct emu_region *emu_imported_region(const volatile uint64_t *live_id, uint64_
 bool emu_expose(const void *address);
 void emu_conceal(void);
 
+/* --- visible.c --- */
+
+/* From now on the CPU can reach new device memory. */
+void emu_open_to_cpu(void);
+/* For a region's start and end. They do nothing before emu_open_to_cpu(). */
+void emu_show_to_cpu(const struct emu_region *region);
+void emu_hide_from_cpu(const struct emu_region *region);
+
 /* --- ipc.c --- */
+
+#define EMU_IPC_MAGIC 0x4d4b4950U
 
 struct emu_ipc_handle {
     uint64_t magic; /* no padding anywhere: callers compare handles as bytes */
@@ -90,7 +100,8 @@ struct emu_ipc_handle {
 enum emu_import_result { EMU_IMPORT_OK, EMU_IMPORT_INVALID, EMU_IMPORT_OWN, EMU_IMPORT_FAILED };
 
 struct emu_ipc_handle emu_export(const struct emu_region *region);
-enum emu_import_result emu_import(const struct emu_ipc_handle *handle, struct emu_region **region);
+enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_too,
+                                  struct emu_region **region);
 void emu_close_import(struct emu_region *region);
 
 /* --- streams.c --- */

@@ -6,8 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HANDLE_MAGIC 0x4d4b4950u
-
 /* A peer's whole device is mapped once, so its pages are faulted in once. */
 static struct peer {
     struct peer *next;
@@ -18,7 +16,7 @@ static struct peer {
 struct emu_ipc_handle emu_export(const struct emu_region *region)
 {
     return (struct emu_ipc_handle){
-        .magic = HANDLE_MAGIC,
+        .magic = EMU_IPC_MAGIC,
         .pid = getpid(),
         .descriptor = emu_device_memory.descriptor,
         .offset = (uint64_t)(region->backing - emu_device_memory.backing),
@@ -55,11 +53,12 @@ static enum emu_import_result cannot_reach_peer(void)
     return EMU_IMPORT_FAILED;
 }
 
-enum emu_import_result emu_import(const struct emu_ipc_handle *handle, struct emu_region **region)
+enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_too,
+                                  struct emu_region **region)
 {
-    if (handle->magic != HANDLE_MAGIC || handle->offset >= EMU_DEVICE_BYTES)
+    if (handle->magic != EMU_IPC_MAGIC || handle->offset >= EMU_DEVICE_BYTES)
         return EMU_IMPORT_INVALID;
-    if (handle->pid == getpid())
+    if (handle->pid == getpid() && !own_too)
         return EMU_IMPORT_OWN;
     const struct peer *peer = peer_of(handle);
     if (!peer)
@@ -78,6 +77,7 @@ enum emu_import_result emu_import(const struct emu_ipc_handle *handle, struct em
             emu_add_region(EMU_IMPORTED, address, peer->backing + handle->offset, handle->size);
         (*region)->import.live_id = live_id;
         (*region)->import.id = handle->id;
+        emu_show_to_cpu(*region);
     }
     (*region)->import.opens++;
     return EMU_IMPORT_OK;

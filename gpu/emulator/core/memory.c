@@ -65,6 +65,7 @@ struct emu_region *emu_allocate(enum emu_kind kind, size_t size)
     struct emu_region *region = emu_add_region(kind, emu_device_memory.address + offset,
                                                emu_device_memory.backing + offset, size);
     *arena_live_id(emu_device_memory.backing, offset) = region->id;
+    emu_show_to_cpu(region);
     return region;
 }
 
@@ -74,6 +75,7 @@ void emu_free(struct emu_region *region)
     if (emu_on_device(region)) {
         size_t offset = (size_t)(region->backing - emu_device_memory.backing);
         *arena_live_id(emu_device_memory.backing, offset) = 0;
+        emu_hide_from_cpu(region);
         emu_release_physical(offset, region->size);
     } else {
         if (region->size >= KEEP_RESIDENT_BELOW)

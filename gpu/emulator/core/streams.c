@@ -163,13 +163,14 @@ bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_
         return true;
     if (!resolve(to, size, &work.to) || !resolve(from, size, &work.from))
         return false;
-    emu_ipc_copies += work.to.live_id || work.from.live_id;
+    emu_counts.ipc_copies += work.to.live_id || work.from.live_id;
     queue(stream, work);
     /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
     const struct emu_region *source = emu_region_at(from);
     const struct emu_region *target = emu_region_at(to);
     if ((!source || source->kind >= EMU_PINNED) && (!target || target->kind >= EMU_PINNED))
         finish(stream);
+    emu_counts.copies += (source && emu_on_device(source)) || (target && emu_on_device(target));
     return true;
 }
 

@@ -28,7 +28,7 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
     struct emu_ipc_handle exported;
     memcpy(&exported, &handle, sizeof exported);
     struct emu_region *region;
-    switch (emu_import(&exported, &region)) {
+    switch (emu_import(&exported, false, &region)) {
     case EMU_IMPORT_OK:
         region->context = driver_current_context();
         *pointer = (CUdeviceptr)region->address;

@@ -1,0 +1,18 @@
+/* Shared by the files of libamdhip64. Like the vendor's, it gets its memory from the HSA runtime.
+ */
+#pragma once
+
+#include "gpu/rocm/hip_versions.h"
+#include "hsa.h"
+
+/* Starts the HSA runtime if this is the first call. */
+INTERNAL void hip_enter(void);
+/* Returns the error, and keeps it for hipGetLastError. */
+INTERNAL hipError_t hip_result(hipError_t error);
+INTERNAL hipError_t hip_unmodelled(const char *call);
+
+/* hipErrorInvalidValue unless it holds. */
+static inline hipError_t valid_if(bool holds)
+{
+    return hip_result(holds ? hipSuccess : hipErrorInvalidValue);
+}
