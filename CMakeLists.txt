@@ -1,5 +1,21 @@
 cmake_minimum_required(VERSION 3.20)
-project(mpikinds VERSION 0.1.0 LANGUAGES C)
+project(mpikinds VERSION 0.1.0 LANGUAGES NONE)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+
+if(NOT MPI_HOME AND NOT "$ENV{MPI_HOME}" STREQUAL "")
+  set(MPI_HOME $ENV{MPI_HOME})
+endif()
+# Under pip, a machine with no compiler or no MPI still gets the reports.
+if(SKBUILD AND NOT MPI_HOME)
+  set(reports_may_do ON)
+  include(CheckLanguage)
+  check_language(C)
+  if(NOT CMAKE_C_COMPILER)
+    message(WARNING "There is no C compiler, so only mpikinds-report is installed.")
+    return()
+  endif()
+endif()
+enable_language(C)
 
 option(MPIKINDS_WERROR "Treat compiler warnings as errors" OFF)
 option(MPIKINDS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -12,7 +28,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(MPIKINDS_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/mpikinds)
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 add_compile_definitions(_GNU_SOURCE)
@@ -26,11 +41,22 @@ if(MPIKINDS_SANITIZE)
 endif()
 
 include(MpiUnderTest)
+if(NOT MPI_C_FOUND)
+  return()
+endif()
 include(CudaHeaders)
 include(RocmHeaders)
 
 add_subdirectory(harness)
 add_subdirectory(gpu)
+
+# The programs find each other and their libraries relative to themselves, so the tree can move.
+set(root .)
+if(SKBUILD)
+  set(root ${SKBUILD_DATA_DIR})
+endif()
+install(TARGETS mpikinds mpikinds-rank mpikinds-worker RUNTIME DESTINATION ${root}/bin)
+install(DIRECTORY ${MPIKINDS_LIBRARY_DIR} DESTINATION ${root}/lib USE_SOURCE_PERMISSIONS)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,7 +1,7 @@
 """Reads matrix.toml for the shell scripts.
 
-entries.py names    the entries, one a line
-entries.py NAME     an entry as bash assignments
+entries.py --published    the entries of the published table, one a line
+entries.py NAME           an entry as bash assignments
 """
 
 import os
@@ -111,7 +111,6 @@ def assignments(entry: Entry) -> str:
         "label": entry.label,
         "gpu": entry.gpu,
         "baseline": entry.baseline,
-        "published": "yes" if entry.published else "",
     }
     lists = {
         "specs": entry.conda or entry.pypi or entry.debian.get("packages", []),
@@ -133,12 +132,13 @@ def main(wanted: str) -> int:
     path = Path(os.environ.get("MPIKINDS_MATRIX", ROOT / "ci/matrix.toml"))
     try:
         entries = load(path)
-        if wanted != "names" and wanted not in entries:
+        if wanted != "--published" and wanted not in entries:
             raise MatrixError(f"{path} has no entry '{wanted}', only {', '.join(entries)}")
     except MatrixError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    print("\n".join(entries) if wanted == "names" else assignments(entries[wanted]))
+    published = "\n".join(name for name, entry in entries.items() if entry.published)
+    print(published if wanted == "--published" else assignments(entries[wanted]))
     return 0
 
 

@@ -105,7 +105,7 @@ need_python() {
     need_tool has_python 'python>=3.10 pip' python3-venv "Python 3.10 or later with its venv module"
     say "Installing mpikinds-report${1:+ and the $1 tools} from PyPI into ${venv#"$PWD"/}"
     quietly python3 -m venv --clear "$venv"
-    quietly "$venv/bin/pip" install --editable ".${1:+[$1]}"
+    MPIKINDS_REPORTS_ONLY=1 quietly "$venv/bin/pip" install --editable ".${1:+[$1]}"
     echo "$wanted" | tee "$venv/.made-for-reports" >"$stamp"
 }
 

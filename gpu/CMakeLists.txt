@@ -51,7 +51,7 @@ endfunction()
 
 set(EMULATOR_DIR ${MPIKINDS_LIBRARY_DIR})
 file(GLOB core_sources CONFIGURE_DEPENDS emulator/core/*.c)
-add_emulator_library(emulator_core libmpikinds-emulator.so.0 ${core_sources})
+add_emulator_library(emulator_core libmpikinds-emulator.so.1 ${core_sources})
 
 if(CUDA_MAJORS)
   include(cuda.cmake)

@@ -15,9 +15,11 @@ add_emulator_library(emulated_driver libcuda.so.1 ${driver_sources} emulator/cud
 target_include_directories(emulated_driver SYSTEM PRIVATE ${CUDA_${newest}_INCLUDE_DIR})
 target_link_libraries(emulated_driver PRIVATE emulator_core)
 target_link_options(emulated_driver PRIVATE -Wl,-Bsymbolic-functions)
-# Intel MPI opens the driver by this name.
-add_custom_command(TARGET emulated_driver POST_BUILD
-                   COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1 ${EMULATOR_DIR}/libcuda.so)
+# Intel MPI opens the driver by this name. It is no symbolic link, which a wheel would turn into a
+# second driver, but an empty library that depends on the first.
+add_emulator_library(emulated_driver_alias libcuda.so emulator/preload.c)
+target_link_options(emulated_driver_alias PRIVATE -Wl,--no-as-needed)
+target_link_libraries(emulated_driver_alias PRIVATE emulated_driver)
 
 add_emulator_library(emulated_nvml libnvidia-ml.so.1 emulator/cuda/nvml.c)
 

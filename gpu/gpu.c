@@ -89,6 +89,6 @@ const char *gpu_start(const char *vendor, struct gpu_description *description)
 const struct emulator_control *gpu_emulator(void)
 {
     /* By name, as it may have come in behind the backend, where a global look-up misses it. */
-    void *core = dlopen("libmpikinds-emulator.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    void *core = dlopen("libmpikinds-emulator.so.1", RTLD_LAZY | RTLD_NOLOAD);
     return core ? dlsym(core, EMULATOR_CONTROL_SYMBOL) : NULL;
 }

@@ -19,6 +19,7 @@ list(FILTER worker_sources EXCLUDE REGEX "/kinds/grammar\\.c$")
 find_package(Threads REQUIRED)
 add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
 target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads rt ${CMAKE_DL_LIBS})
+set_target_properties(mpikinds-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 # These fill the buffers and, at each launch, pick the variants; -O2 leaves their loops scalar.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/covering.c
                             ${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c

@@ -49,7 +49,7 @@ def test_cases_cite_the_register_and_cover_it(mpich):
 
 
 def test_only_a_must_clause_or_data_is_required(mpich):
-    with_data = {"AS-1", "AS-6", "AS-8", "KND-1", "SD-1", "SD-2", "SES-6", "SYN-5"}
+    with_data = {"AS-1", "AS-5", "AS-6", "AS-8", "KND-1", "SD-1", "SD-2", "SES-6", "SYN-5"}
     required = {r.clause for r in mpich.run.records if r.required and r.id.startswith("kinds/")}
     assert {name for name in MUST if not name.startswith("RMA")} <= required
     assert required <= set(MUST) | with_data
@@ -69,7 +69,7 @@ def test_mpich_answers_each_question_or_says_why_not(mpich):
 def test_the_lost_element_after_a_space_is_found_with_the_exact_strings(mpich):
     record = next(r for r in mpich.citing["SYN-2"] if r.id.endswith("after-comma"))
     assert (record.outcome, record.required) == ("violation", True)
-    assert [step.get("sent") or step["returned"] for step in record.exchange[-2:]] == [
+    assert [step.sent or step.returned for step in record.exchange[-2:]] == [
         "system, mpi:alloc_mem",
         "mpi,system",
     ]
@@ -167,8 +167,9 @@ def test_an_older_library_is_skipped_unless_the_kinds_are_required(tmp_path):
 
 def test_a_request_reaches_the_launcher_inside_a_script(tmp_path):
     launcher = f"sh -c '{ROOT}/.deps/mpich-5/bin/mpiexec -n {{np}} {{exe}}'"
-    assert readings(run(tmp_path, "kinds/Q9/*", "--launcher", launcher), "") == {
-        "echoed-as-a-session-would"
+    assert readings(run(tmp_path, "kinds/Q9/*", "kinds/CLI-2/*", "--launcher", launcher), "") == {
+        "echoed-as-a-session-would",
+        "refused",
     }
 
 

@@ -184,7 +184,7 @@ def test_evidence_is_marked_and_never_merged(tmp_path, capsys, form):
         ("run.json", "{", "run.json:1: not JSON"),
         ("run.json", "[]", "run.json:1: data must be object"),
         ("run.json", '{"format": 2}', "has format 2, and this release reads format 1"),
-        ("results.jsonl", '\n{"id": 3}\n', "results.jsonl:2: data must contain"),
+        ("results.jsonl", '\n{"id": 3}\n', "results.jsonl:2: Expected `str`, got `int`"),
         ("results.jsonl", "\n\n" + "[" * 100000 + "\n", "results.jsonl:3"),
         ("results.jsonl", '{"id": "torn', "results.jsonl:1: not JSON"),
     ],

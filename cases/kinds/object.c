@@ -76,6 +76,11 @@ const char *granted(const char *request)
     return kinds_of(session_with(request ? info_with(KINDS, request) : MPI_INFO_NULL));
 }
 
+const char *granted_or_skip(const char *request)
+{
+    return reference_kinds(session_with(info_with(KINDS, request)));
+}
+
 const char *fresh_tag(void)
 {
     static unsigned count;

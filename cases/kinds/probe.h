@@ -10,6 +10,7 @@
 
 #define KINDS "mpi_memory_alloc_kinds"
 #define ASSERT "mpi_assert_memory_alloc_kinds"
+#define ERRATUM " (an MPI 5.0 erratum to 4.1)"
 #define UNKNOWN "mpikinds_unknown"
 
 /* Where a case's objects come from. origin.c has the requests. */
@@ -135,6 +136,8 @@ struct object *session_with(MPI_Info info);
 MPI_Comm communicator_of(const struct object *session);
 /* What a new session answers to a request, or to none for NULL. */
 const char *granted(const char *request);
+/* The same for a reply to compare with, as reference_kinds() is. */
+const char *granted_or_skip(const char *request);
 
 const struct constructor *constructor_named(const char *procedure);
 struct object *make_from(const struct constructor *constructor, MPI_Comm parent, MPI_Info info);

@@ -17,12 +17,20 @@
 
 enum { COMPLETED = 1 << 0, STARTED_LATE = 1 << 1, LEFT_LATE = 1 << 2 };
 
+static void on_continue(int number)
+{
+    (void)number;
+}
+
 /* A timer of the kernel's continues the process, whatever becomes of the runner or the origin. */
 static timer_t continue_after(double seconds)
 {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGCONT};
     struct timespec period = {(time_t)seconds, (long)(1e9 * seconds) % 1000000000};
     timer_t timer;
+    /* Linux stops repeating a signal that nothing handles. */
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = on_continue, .sa_flags = SA_RESTART},
+              NULL);
     /* It repeats, in case the first signal comes before the stop. */
     if (timer_create(CLOCK_MONOTONIC, &event, &timer) ||
         timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL))

@@ -11,6 +11,7 @@
 #define SECONDS_AWAY 0.03
 #define MAX_SAMPLES 101
 #define SECONDS_TO_SAMPLE 0.02
+#define CHECKED 16 /* elements, after the one of zeros that is timed */
 #define COMPARE_AND_SWAP "compare_and_swap"
 enum { ORIGIN, TARGET };
 
@@ -25,23 +26,24 @@ __attribute__((constructor)) static void name_the_axes(void)
     operation_names[OP_COUNT] = COMPARE_AND_SWAP;
 }
 
-/* The operands are zeros on the host. The matrix of atomics is what checks values. */
+/* The operands are on the host. */
 struct atomic {
     const struct stage *stage;
-    MPI_Datatype type;
+    const struct element *element;
     enum operation operation;
+    size_t offset; /* in the window */
     long double operand[2], compare[2], result[2];
 };
 
 static void do_atomic(void *context)
 {
     struct atomic *a = context;
-    MPI_Aint place = at(a->stage, TARGET, 0);
+    MPI_Aint place = at(a->stage, TARGET, a->offset);
     if (a->operation == OP_NONE)
-        CHECK(MPI_Compare_and_swap, a->operand, a->compare, a->result, a->type, TARGET, place,
-              a->stage->win);
+        CHECK(MPI_Compare_and_swap, a->operand, a->compare, a->result, a->element->type, TARGET,
+              place, a->stage->win);
     else
-        CHECK(MPI_Fetch_and_op, a->operand, a->result, a->type, TARGET, place,
+        CHECK(MPI_Fetch_and_op, a->operand, a->result, a->element->type, TARGET, place,
               operations[a->operation].op, a->stage->win);
     CHECK(MPI_Win_flush, TARGET, a->stage->win);
 }
@@ -49,9 +51,42 @@ static void do_atomic(void *context)
 static void do_get(void *context)
 {
     struct atomic *a = context;
-    CHECK(MPI_Get, a->result, 1, a->type, TARGET, at(a->stage, TARGET, 0), 1, a->type,
-          a->stage->win);
+    CHECK(MPI_Get, a->result, 1, a->element->type, TARGET, at(a->stage, TARGET, a->offset), 1,
+          a->element->type, a->stage->win);
     CHECK(MPI_Win_flush, TARGET, a->stage->win);
+}
+
+enum { IN_WINDOW = 1, AT_ORIGIN = 2 };
+
+static void compute(const struct atomic *a, unsigned contributors, size_t index, void *to)
+{
+    struct contribution data = {running_trial()->seed,
+                                a->operation == OP_NONE ? OP_REPLACE : a->operation, contributors,
+                                index};
+    elements_compute(a->element, data, 1, to);
+}
+
+static void expect_result(const struct atomic *a, unsigned contributors, size_t index,
+                          const char *what)
+{
+    long double wanted[2];
+    compute(a, contributors, index, wanted);
+    if (!elements_equal(a->element, a->operation, (const char *)a->result, (const char *)wanted))
+        trial_fail(OUTCOME_WRONG_DATA, "%s is wrong", what);
+}
+
+/* A hint can choose another path than the matrix of atomics takes, and a wrong one may be fast. */
+static void check_values(struct atomic a)
+{
+    for (size_t index = 1; index <= CHECKED; index++) {
+        a.offset = index * a.element->size;
+        compute(&a, AT_ORIGIN, index, a.operand);
+        compute(&a, IN_WINDOW, index, a.compare);
+        do_atomic(&a);
+        expect_result(&a, IN_WINDOW, index, "the old value");
+        do_get(&a);
+        expect_result(&a, IN_WINDOW | AT_ORIGIN, index, "the target's new value");
+    }
 }
 
 static int ascending(const void *a, const void *b)
@@ -89,9 +124,15 @@ static const char *dependence_of(struct atomic *a)
 
 static void independence(const struct trial *trial)
 {
-    struct atomic a = {stage_window(sizeof a.operand, EPOCH_LOCK_ALL),
-                       elements[trial->test->values[0]].type, trial->test->values[1]};
+    const struct element *element = &elements[trial->test->values[0]];
+    struct atomic a = {stage_window((CHECKED + 1) * element->size, EPOCH_LOCK_ALL), element,
+                       trial->test->values[1]};
+    for (size_t index = 1; index <= CHECKED; index++)
+        compute(&a, IN_WINDOW, index, a.stage->memory->image + index * element->size);
+    upload(a.stage->memory);
     open_epoch(a.stage);
+    if (trial->rank == ORIGIN)
+        check_values(a);
     double get_latency = trial->rank == ORIGIN ? latency_of(do_get, &a) : 0;
     double latency = trial->rank == ORIGIN ? latency_of(do_atomic, &a) : 0;
     end_if_failed(!trial_had_error());

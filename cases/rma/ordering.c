@@ -2,13 +2,15 @@
  * Accumulates from one origin keep their order. The first of two is on one element or on the whole
  * block, which libraries send by different paths. With the hint "unordered" a flush stands between.
  */
+#include "harness/common/clock.h"
 #include "topic.h"
 
 #include <string.h>
 
 #define CELLS 4099
 #define STRIDE 64 /* the second operation is on every such cell, from the last one down */
-#define READS 200
+#define READS 1024
+#define MAX_SECONDS 2.0
 enum { ORIGIN, TARGET };
 
 static MPI_Aint cell(const struct stage *stage, int index)
@@ -104,29 +106,59 @@ STUDY("ordering", "RMA-3", two_accesses,
        AXIS("hints", "none", "waw", "raw", "war", "unordered"), EACH_FLAVOR},
       .locks = true, .admit = hint_fits);
 
+/* Returns how often the value rose, which shows that the two ranks overlapped. */
+static int read_in_order(const struct stage *stage)
+{
+    int *seen = access_with(false, 0).values;
+    for (int i = 0; i < READS; i++)
+        CHECK(MPI_Fetch_and_op, NULL, &seen[i], MPI_INT, TARGET, cell(stage, 0), MPI_NO_OP,
+              stage->win);
+    CHECK(MPI_Win_flush, TARGET, stage->win);
+    int rises = 0;
+    for (int i = 1; i < READS; i++) {
+        rises += seen[i] > seen[i - 1];
+        if (seen[i] < seen[i - 1] || seen[i] < 0)
+            trial_fail(OUTCOME_WRONG_DATA, "read %d gave %d after %d", i, seen[i], seen[i - 1]);
+    }
+    return rises;
+}
+
+/* Until the origin says that it has finished. Returns how far. */
+static int count_up(const struct stage *stage, MPI_Request *finished)
+{
+    static const int one = 1;
+    int count = 0;
+    for (int done = 0; !done; count++) {
+        CHECK(MPI_Accumulate, &one, 1, MPI_INT, TARGET, cell(stage, 0), 1, MPI_INT, MPI_SUM,
+              stage->win);
+        CHECK(MPI_Win_flush, TARGET, stage->win);
+        PMPI_Test(finished, &done, MPI_STATUS_IGNORE);
+    }
+    return count;
+}
+
 /* While the target counts up, reads that were issued in order never go down. */
 static void read_after_read(const struct trial *trial)
 {
-    static const int one = 1;
-    int seen[READS];
     struct stage *stage = stage_window(sizeof(int), EPOCH_LOCK_ALL);
-    open_epoch(stage);
-    for (int i = 0; i < READS; i++)
-        if (trial->rank == ORIGIN)
-            CHECK(MPI_Fetch_and_op, NULL, &seen[i], MPI_INT, TARGET, cell(stage, 0), MPI_NO_OP,
-                  stage->win);
-        else if (PMPI_Iprobe(ORIGIN, 0, trial->comm, &(int){0}, MPI_STATUS_IGNORE) ==
-                 MPI_SUCCESS) /* serves the reads */
-            CHECK(MPI_Accumulate, &one, 1, MPI_INT, TARGET, cell(stage, 0), 1, MPI_INT, MPI_SUM,
-                  stage->win);
-    close_epoch(stage);
     int rises = 0;
-    for (int i = 1; i < READS && trial->rank == ORIGIN; i++) {
-        rises += seen[i] > seen[i - 1];
-        if (seen[i] < seen[i - 1] || seen[i] > READS)
-            trial_fail(OUTCOME_WRONG_DATA, "read %d gave %d after %d", i, seen[i], seen[i - 1]);
-    }
+    open_epoch(stage);
+    double end = seconds_now() + MAX_SECONDS;
+    do {
+        MPI_Request finished;
+        if (trial->rank == ORIGIN) {
+            rises = read_in_order(stage);
+            PMPI_Send(NULL, 0, MPI_BYTE, TARGET, 0, trial->comm);
+        } else {
+            PMPI_Irecv(NULL, 0, MPI_BYTE, ORIGIN, 0, trial->comm, &finished);
+            *(int *)stage->memory->image += count_up(stage, &finished);
+        }
+    } while (!ranks_or(rises > 0 || trial_has_failed() || seconds_now() > end));
+    close_epoch(stage);
+    expect_image(stage->memory, "the counter");
     trial_measure("overlap", rises);
+    if (!ranks_or(rises > 0 || trial_has_failed()))
+        trial_fail(OUTCOME_INCONCLUSIVE, "the counter never rose during the reads");
 }
 STUDY("ordering", "RMA-3", read_after_read, {AXIS("hints", "none", "rar"), EACH_FLAVOR},
       .locks = true);

@@ -29,14 +29,16 @@ static void expect_attributes(const struct stage *stage)
     int found[2];
     SAFE(MPI_Win_get_attr, stage->win, MPI_WIN_CREATE_FLAVOR, &flavor, &found[0]);
     SAFE(MPI_Win_get_attr, stage->win, MPI_WIN_SIZE, &size, &found[1]);
+    bool may_exceed =
+        stage->window.flavor == FLAVOR_ALLOCATE || stage->window.flavor == FLAVOR_SHARED;
     size_t given = stage->memory->size;
     MPI_Aint wanted = given && stage->window.flavor != FLAVOR_DYNAMIC
                           ? (MPI_Aint)buffer_footprint(given, BUFFER_GUARD)
                           : 0;
     expect(found[0] && *flavor == flavors[stage->window.flavor],
            "MPI_WIN_CREATE_FLAVOR is not that of %s", window_constructor(stage->window.flavor));
-    expect(found[1] && *size == wanted, "MPI_WIN_SIZE is %ld, not %ld", found[1] ? (long)*size : -1,
-           (long)wanted);
+    expect(found[1] && (*size == wanted || (*size > wanted && may_exceed)),
+           "MPI_WIN_SIZE is %ld, not %ld", found[1] ? (long)*size : -1, (long)wanted);
 }
 
 /* Each rank puts a slice into every window that has memory, and reads it back. */

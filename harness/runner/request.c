@@ -11,16 +11,16 @@ static bool accepts(struct launcher *launcher, struct request request)
     words_add(&arguments, "hello");
     struct job job = launch_ranks(launcher, RANKS, &arguments, &request);
     double deadline = seconds_now() + SECONDS_TO_START;
-    bool started = false;
+    int started = 0;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {
-        started = true;
+        started++;
         deadline = seconds_now() + SECONDS_TO_LEAVE;
     }
     job_finish(&job);
     exit_if_stopped();
     text_free(&job.printed);
     words_free(&arguments);
-    return started;
+    return started == RANKS;
 }
 
 static const char *find_option(struct launcher *launcher)

@@ -81,6 +81,7 @@ static void conclude(struct run *run, struct case_entry *entry, struct result re
     } else if (is_failure(verdict->outcome) && *entry->reading_if_failed) {
         set_message(verdict, formatted("%s: %s", outcome, verdict->message));
         COPY_STRING(verdict->reading, entry->reading_if_failed);
+        entry->flaky = false; /* it has failed both times */
         verdict->outcome = OUTCOME_OBSERVED;
     }
     record_result(run, entry, &result);

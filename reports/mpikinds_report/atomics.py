@@ -1,6 +1,7 @@
 """The one-sided atomics of a run: which are correct, and which need their target."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,12 @@ OPERATIONS = (
     *("sum", "prod", "max", "min", "land", "lor", "lxor", "band", "bor", "bxor"),
     *("maxloc", "minloc", "replace", "no_op", COMPARE_AND_SWAP),
 )
+OPERATIONS_OF_TURNS = {
+    "no_op": ["sum", "no_op"],
+    "swap_lock": ["replace"],
+    "compare_and_swap": [COMPARE_AND_SWAP],
+    "compare_and_swap_lock": [COMPARE_AND_SWAP],
+}
 
 
 @dataclass(frozen=True)
@@ -21,32 +28,42 @@ class Verdict:
     failures: list[Record]
 
 
+def records_by_topic(column: Column) -> Iterator[tuple[str, Record]]:
+    for records in column.citing.values():
+        for record in records:
+            if record.id.startswith("rma/"):
+                yield record.id.split("/")[1], record
+
+
+def _pairs_of(topic: str, record: Record) -> list[tuple[str, str]]:
+    """The pairs of datatype and operation that a case is evidence about."""
+    variant = record.variant
+    if topic == "atomics":
+        operations = [str(variant.get("op", COMPARE_AND_SWAP))]
+    elif topic == "contention":
+        operations = OPERATIONS_OF_TURNS.get(str(variant["turn"]), ["sum"])
+    else:
+        operations = ["replace", "no_op"] if topic == "ordering" else []
+    return [(str(variant.get("datatype", "int")), operation) for operation in operations]
+
+
 def correctness(column: Column) -> dict[str, dict[tuple[str, str], Verdict]]:
     """By memory kind, then by datatype and operation."""
     groups: dict[str, dict[tuple[str, str], list[Record]]] = defaultdict(lambda: defaultdict(list))
-    for records in column.citing.values():
-        for record in records:
-            if record.id.startswith("rma/atomics/"):
-                pair = (
-                    str(record.variant["datatype"]),
-                    str(record.variant.get("op", COMPARE_AND_SWAP)),
-                )
-                groups[record.memory][pair].append(record)
-    # The cases that were not run may be those of any pair.
-    not_run = sum(
-        count
-        for (procedure, _, clause), count in column.missing.items()
-        if procedure and str(clause).startswith("RMA")
-    )
-    return {
-        kind: {
+    for topic, record in records_by_topic(column):
+        for pair in _pairs_of(topic, record):
+            groups[record.memory][pair].append(record)
+    verdicts = {}
+    for kind, pairs in groups.items():
+        # The cases that were not run may be those of any pair.
+        not_run = sum(column.not_run(f"RMA-{number}", kind) for number in range(1, 9))
+        verdicts[kind] = {
             pair: Verdict(
                 status_of(records, not_run), [record for record in records if record.failed]
             )
             for pair, records in sorted(pairs.items())
         }
-        for kind, pairs in groups.items()
-    }
+    return verdicts
 
 
 def independence(column: Column) -> list[Record]:
@@ -70,6 +87,8 @@ def as_json(column: Column) -> dict[str, Any]:
     verdicts = correctness(column)
 
     def status(record: Record) -> str:
+        if record.reading == "fails":
+            return "no"
         verdict = verdicts.get(record.memory, {}).get(
             (str(record.variant["datatype"]), str(record.variant["op"]))
         )

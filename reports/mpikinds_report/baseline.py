@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from .document import printable
 from .results import Record, ResultsError, Run
 from .rules import Term, bits, find_rules
 
@@ -53,7 +54,7 @@ def _entries(records: Sequence[Record], depth: int) -> Iterator[Entry]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(printable(text).split())
 
 
 def render(run: Run) -> str:

@@ -22,7 +22,6 @@ STATUSES = {
 class Cell:
     status: str
     notes: list[str] = field(default_factory=list)
-    example: Record | None = None  # a case that stands in the way of "yes"
 
 
 def _failure_notes(failed: Sequence[Record], moved: Sequence[Record]) -> list[str]:
@@ -93,4 +92,4 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
         notes.append(f"stopped early, with {count_of(stopped, 'case')} left")
     if not_run and records:
         notes.append(f"{count_of(not_run, 'case')} not run")
-    return Cell(status, notes, next(iter(failed + inconclusive), None))
+    return Cell(status, notes)

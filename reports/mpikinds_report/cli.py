@@ -1,22 +1,32 @@
 """The mpikinds-report command."""
 
 import argparse
-import json
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import atomics, baseline, markdown, page
-from .results import ResultsError, load_run
+from . import baseline, exports, markdown, published, site
+from .compare import Comparison
+from .document import printable
+from .pages import case
+from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
+from .support import Support
 from .table import Column, columns_of
 
-
-def _atomics(columns: list[Column]) -> str:
-    return json.dumps({"format": 1, "runs": list(map(atomics.as_json, columns))}, indent=1) + "\n"
-
-
-TABLES = {"markdown": markdown.render, "html": page.render, "atomics": _atomics}
+FORMATS: dict[str, tuple[str, Callable[[list[Column]], str]]] = {
+    "html": ("the site, or all of it as one page", site.render_one_file),
+    "markdown": ("the tables as Markdown", markdown.render),
+    "csv": ("the cells of the procedure table as CSV", exports.table_csv),
+    "json": ("the cells, verdicts and readings as JSON", exports.table_json),
+    "junit": ("every case as JUnit XML", exports.junit),
+    "atomics": (
+        "which atomics are correct and which need their target, as JSON",
+        exports.atomics_json,
+    ),
+}
+AS_FOLDER = {"html": site.render_files, "markdown": markdown.render_files}
+QUERY_STATUS = {"yes": 0, "no": 1, "partial": 1, "absent": 1, "unconfirmed": 3, "unknown": 3}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -24,36 +34,120 @@ def _parser() -> argparse.ArgumentParser:
         prog="mpikinds-report", description="Turns the results of 'mpikinds run' into reports."
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, purpose, folders in (
-        ("markdown", "the table of procedures and memory kinds, as Markdown", "+"),
-        ("html", "the same table as a web page", "+"),
-        ("atomics", "which atomics are correct and which need their target, as JSON", "+"),
-        ("baseline", "a baseline file that accepts a run", 1),
-    ):
+
+    def add(name: str, purpose: str, *folders: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=f"Writes {purpose}.")
-        command.add_argument("folders", metavar="DIR", type=Path, nargs=folders, help="results")
+        for folder in folders:
+            command.add_argument(folder.lower(), metavar=folder, type=Path)
         command.add_argument(
-            "-o", "--output", metavar="PATH", type=Path, help="the file (default: standard output)"
+            "-o",
+            "--output",
+            metavar="PATH",
+            type=Path,
+            required=name == "pack",
+            help="where to write (default: standard output)",
         )
+        return command
+
+    for name, (purpose, _) in FORMATS.items():
+        command = add(name, purpose)
+        command.add_argument("folders", metavar="DIR", type=Path, nargs="*", help="results")
+        command.add_argument("--published", action="store_true", help="add the published columns")
+    add("baseline", "a baseline file that accepts a run", "DIR")
+    add("diff", "what differs between two runs; exits 1 if a case regressed", "OLD", "NEW")
+    add("show", "one case as Markdown, for a bug report", "DIR").add_argument("id", metavar="ID")
+    add("pack", "a compact copy of a run, which every command reads", "DIR")
+
+    query = commands.add_parser(
+        "query",
+        help="a cell's status, then its conditions",
+        description="Exits 0 for yes; 1 for no, partial or absent; "
+        "3 for unconfirmed or unknown; 2 on an error.",
+    )
+    query.add_argument(
+        "dir", metavar="DIR", help="results; with --published, a library and version"
+    )
+    query.add_argument("procedure", metavar="PROCEDURE")
+    query.add_argument("kind", metavar="KIND")
+    query.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="such as op=sum, datatype=double or 'bytes<=4096'; repeatable",
+    )
+    query.add_argument("--evidence", choices=["hardware", "emulated"], help="accept no other")
+    query.add_argument("--published", action="store_true", help="ask the published table")
     return parser
 
 
-def _report(command: str, folders: list[Path]) -> str:
-    runs = [load_run(folder) for folder in folders]
-    return baseline.render(runs[0]) if command == "baseline" else TABLES[command](columns_of(runs))
-
-
-def _write(report: bytes, path: Path | None, command: str) -> None:
+def _write(text: str, path: Path | None) -> None:
+    data = text.encode("utf-8", "replace")
     if path is None:
-        sys.stdout.buffer.write(report)
+        sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
-    if command == "html" and (path.is_dir() or not path.suffix):
-        path /= "index.html"
-    if path.name in ("run.json", "results.jsonl"):
+    if path.name in (MANIFEST, RECORDS, PACKED_RECORDS):
         raise ResultsError(f"{path} is the name of a results file; choose another")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(report)
+    path.write_bytes(data)
+
+
+def _columns(*folders: Path) -> list[Column]:
+    return columns_of([load_run(folder) for folder in folders])
+
+
+def _report(options: argparse.Namespace) -> None:
+    folders = [*options.folders, *(published.folders() if options.published else [])]
+    if not folders:
+        raise ResultsError("name a results folder, or give --published")
+    columns = _columns(*folders)
+    output: Path | None = options.output
+    # A Markdown file may have no suffix, so there a folder must exist already.
+    if (
+        output
+        and options.command in AS_FOLDER
+        and (output.is_dir() or (options.command == "html" and not output.suffix))
+    ):
+        for name, text in AS_FOLDER[options.command](columns).items():
+            _write(text, output / name)
+    else:
+        _write(FORMATS[options.command][1](columns), output)
+
+
+def _query(options: argparse.Namespace) -> int:
+    support = (Support.published if options.published else Support.from_results)(options.dir)
+    answer = support.query(
+        options.procedure, options.kind, *options.where, evidence=options.evidence
+    )
+    evidence = [f"evidence: {answer.evidence}"] if answer.evidence != "none" else []
+    _write(
+        "".join(f"{printable(line)}\n" for line in (answer.status, *answer.conditions, *evidence)),
+        None,
+    )
+    return QUERY_STATUS[answer.status]
+
+
+def _run(options: argparse.Namespace) -> int:
+    match options.command:
+        case "query":
+            return _query(options)
+        case "diff":
+            comparison = Comparison(*_columns(options.old, options.new))
+            _write(markdown.render_page(comparison.page()), options.output)
+            return int(comparison.has_regression)
+        case "show":
+            _write(
+                markdown.render_page(case.page(_columns(options.dir)[0], options.id)),
+                options.output,
+            )
+        case "baseline":
+            _write(baseline.render(load_run(options.dir)), options.output)
+        case "pack":
+            published.pack(options.dir, options.output)
+        case _:
+            _report(options)
+    return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -61,15 +155,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # as in "... | head"
     options = _parser().parse_args(argv)
     try:
-        report = _report(options.command, options.folders)
-        _write(report.encode("utf-8", "replace"), options.output, options.command)
+        return _run(options)
     except ResultsError as error:
-        print(f"mpikinds-report: {error}", file=sys.stderr)
-        return 2
+        message = str(error)
     except OSError as error:
-        print(
-            f"mpikinds-report: cannot write {options.output or 'the report'}: {error.strerror}",
-            file=sys.stderr,
-        )
-        return 2
-    return 0
+        message = f"cannot write {error.filename or 'the report'}: {error.strerror}"
+    print(f"mpikinds-report: {printable(message)}", file=sys.stderr)
+    return 2

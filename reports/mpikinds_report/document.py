@@ -8,6 +8,7 @@ from dataclasses import dataclass
 class Link:
     text: str
     url: str
+    tone: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,12 @@ Content = str | Link | Entry
 class Heading:
     text: str
     level: int = 2
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    parts: Sequence[str | Link]
+    parts: Sequence[Content]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,19 @@ class Table:
     rows: Sequence[Sequence[Content]]
 
 
-Block = Heading | Paragraph | Items | Table
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A chart: for each name, how many cells have each status."""
+
+    counts: dict[str, dict[str, int]]
+
+
+Block = Heading | Paragraph | Items | Table | Code | Bars
 
 
 @dataclass(frozen=True)
@@ -56,8 +70,12 @@ class Page:
     blocks: Sequence[Block]
 
 
-def say(*parts: str | Link) -> Paragraph:
+def say(*parts: Content) -> Paragraph:
     return Paragraph(parts)
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def count_of(count: int, noun: str) -> str:

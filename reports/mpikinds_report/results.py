@@ -1,47 +1,65 @@
 """Reads a results folder."""
 
 import json
+import lzma
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import fastjsonschema
+import msgspec
 
 FORMAT = 1
 FAILURES = ("wrong-data", "error", "host-access", "crash", "hang", "violation")
 PROFILES = ("quick", "default", "full")
+MANIFEST, RECORDS, PACKED_RECORDS = "run.json", "results.jsonl", "results.jsonl.xz"
+MAX_MANIFEST_LENGTH = 16 << 20
+MAX_LINE_LENGTH = 1 << 20
+MAX_LINES = 5_000_000
 
 
 class ResultsError(Exception):
-    """A folder cannot be read. The message names the file and the cause."""
+    """The results cannot be read, or cannot answer. The message names the cause."""
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(msgspec.Struct, frozen=True, gc=False):
+    """A line of results.jsonl; schemas/result.schema.json describes the members."""
+
     id: str
-    outcome: str
+    outcome: Literal[
+        "pass",
+        "wrong-data",
+        "error",
+        "host-access",
+        "crash",
+        "hang",
+        "violation",
+        "observed",
+        "skipped",
+        "inconclusive",
+    ]
+    required: bool
     procedure: str | None
     memory: str
     clause: str | None
-    profile: str
+    profile: Literal["quick", "default", "full"]
+    seconds: float
     variant: dict[str, str | int]
     moves_data: bool
-    conditions: list[str]
+    conditions: tuple[str, ...]
     message: str
-    skip_reason: str | None
-    blocked_by: str | None
-    reading: str | None
-    flaky: bool | None
-    required: bool
-    runtime_copies: int | None
-    ipc_copies: int | None
-    seconds: float
-    exchange: list[dict[str, Any]] | None
-    measurements: dict[str, float] | None
+    skip_reason: Literal["absent", "not-applicable", "blocked", "stopped-early"] | None = None
+    blocked_by: str | None = None
+    reading: str | None = None
+    flaky: bool = False
+    runtime_copies: int = 0
+    ipc_copies: int = 0
+    exchange: tuple["Exchange", ...] = ()
+    measurements: dict[str, float] | None = None
 
     @property
     def failed(self) -> bool:
@@ -53,6 +71,13 @@ class Record:
         return self.outcome in ("pass", "observed")
 
 
+class Exchange(msgspec.Struct, frozen=True, gc=False):
+    call: str
+    key: str
+    sent: str | None = None
+    returned: str | None = None
+
+
 @dataclass(frozen=True)
 class Run:
     folder: Path
@@ -61,54 +86,82 @@ class Run:
 
     @property
     def library(self) -> str:
-        """The library's name and version, such as "MPICH 5.0.2"."""
-        first_line = self.manifest["library"].strip().split("\n")[0].split(",")[0]
-        padding = r"\s[Vv]ersion\s*:|\sv(?=\d)|\(R\)|\sLibrary\b|\sfor Linux.*"
-        return " ".join(re.sub(padding, " ", first_line).split())
+        return library_name(self.manifest["library"])
+
+
+def library_name(version_string: str) -> str:
+    """A library's name and version, such as "MPICH 5.0.2"."""
+    first_line = version_string.strip().split("\n")[0].split(",")[0]
+    padding = r"\s[Vv]ersion\s*:|\sv(?=\d)|\(R\)|\sLibrary\b|\sfor Linux.*|\0"
+    return " ".join(re.sub(padding, " ", first_line).split())
 
 
 @cache
-def _validator(name: str) -> Callable[[Any], Any]:
+def validator(name: str) -> Callable[[Any], Any]:
     schema = files(__package__).joinpath(f"schemas/{name}.schema.json").read_text("utf-8")
     validate: Callable[[Any], Any] = fastjsonschema.compile(json.loads(schema))
     return validate
 
 
-def _read(path: Path) -> str:
+def load_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
     try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(MAX_MANIFEST_LENGTH + 1)
+        if len(text) > MAX_MANIFEST_LENGTH:
+            raise ResultsError(f"{path} is larger than the limit of 16 MiB")
+        manifest: dict[str, Any] = json.loads(text)
+        if isinstance(manifest, dict) and manifest.get("format", FORMAT) != FORMAT:
+            raise ResultsError(
+                f"{path} has format {manifest['format']}, and this release reads format {FORMAT}"
+            )
+        validator("run")(manifest)
     except OSError as error:
         raise ResultsError(f"cannot read {path}: {error.strerror}") from error
-
-
-def _parse(text: str, schema: str, path: Path, line: int = 1) -> dict[str, Any]:
-    try:
-        value: dict[str, Any] = json.loads(text)
-        if schema == "run" and isinstance(value, dict) and value.get("format", FORMAT) != FORMAT:
-            raise ResultsError(
-                f"{path} has format {value['format']}, and this release reads format {FORMAT}"
-            )
-        _validator(schema)(value)
     except json.JSONDecodeError as error:
-        raise ResultsError(f"{path}:{line + error.lineno - 1}: not JSON: {error.msg}") from error
+        raise ResultsError(f"{path}:{error.lineno}: not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:
-        raise ResultsError(f"{path}:{line}: {error}") from error
-    return value
+        raise ResultsError(f"{path}:1: {error}") from error
+    return manifest
+
+
+def records_path(folder: Path) -> Path:
+    packed = folder / PACKED_RECORDS
+    return packed if packed.exists() and not (folder / RECORDS).exists() else folder / RECORDS
+
+
+def record_lines(path: Path, complete: bool) -> Iterator[tuple[int, str]]:
+    opener: Callable[..., Any] = lzma.open if path.name == PACKED_RECORDS else open
+    number = 0
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            while line := file.readline(MAX_LINE_LENGTH):
+                number += 1
+                if len(line) == MAX_LINE_LENGTH or number > MAX_LINES:
+                    raise ResultsError(
+                        f"{path}:{number}: past the limit of {MAX_LINES} lines of 1 MiB"
+                    )
+                # The last line of a killed run may be torn.
+                if not line.isspace() and (complete or line.endswith("\n")):
+                    yield number, line
+    except OSError as error:
+        raise ResultsError(f"cannot read {path}: {error.strerror}") from error
+    except (lzma.LZMAError, EOFError) as error:
+        raise ResultsError(f"{path}:{number + 1}: {error}") from error
 
 
 def load_run(folder: Path) -> Run:
-    manifest = _parse(_read(folder / "run.json"), "run", folder / "run.json")
-    path = folder / "results.jsonl"
-    lines = _read(path).split("\n")
-    if not manifest["complete"]:
-        lines.pop()  # empty, or torn when the run was killed
+    manifest = load_manifest(folder)
+    path = records_path(folder)
+    decode = msgspec.json.Decoder(Record).decode
     records: dict[str, Record] = {}
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
-        fields = _parse(line, "result", path, number)
-        if fields["id"] in records:
-            raise ResultsError(f"{path}:{number}: a second record of {fields['id']}")
-        members: list[Any] = [fields.get(name) for name in Record.__slots__]
-        records[fields["id"]] = Record(*members)
+    for number, line in record_lines(path, manifest["complete"]):
+        try:
+            record = decode(line)
+        except msgspec.ValidationError as error:
+            raise ResultsError(f"{path}:{number}: {error}") from error
+        except (ValueError, RecursionError) as error:
+            raise ResultsError(f"{path}:{number}: not JSON: {error}") from error
+        if records.setdefault(record.id, record) is not record:
+            raise ResultsError(f"{path}:{number}: a second record of {record.id}")
     return Run(folder, manifest, list(records.values()))

@@ -53,6 +53,10 @@ def _entries(name: str) -> dict[str, dict[str, Any]]:
     return {key: keys | {"section": _section(keys["section"])} for key, keys in _read(name).items()}
 
 
+def published_claims() -> dict[str, Any]:
+    return _read("claims")
+
+
 @cache
 def clauses() -> dict[str, Clause]:
     return {key: Clause(**keys) for key, keys in _entries("clauses").items()}

@@ -1,12 +1,13 @@
 """A run as a column of the table: its cells, its readings and its claims."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+import re
+from collections import Counter
+from operator import attrgetter
 from typing import Any
 
 from .cells import Cell, judge
 from .kinds import covers, is_gpu, vendor_of
-from .results import PROFILES, Record, Run
+from .results import PROFILES, Record, Run, library_name
 
 PLACEMENTS = {
     "one-gpu": "shared one GPU",
@@ -23,17 +24,53 @@ EVIDENCE = {
 CellKey = tuple[str | None, str, str | None]  # procedure, kind and clause
 
 
-@dataclass(frozen=True)
 class Column:
-    run: Run
-    title: str
-    kinds: list[str]
-    cells: dict[tuple[str, str], Cell]  # by procedure and kind
-    citing: dict[str, list[Record]]  # by clause or question
-    missing: dict[CellKey, int]  # the cases of the profile that have no record
+    def __init__(self, run: Run, title: str, slug: str) -> None:
+        self.run = run
+        self.title = title
+        self.slug = slug  # for file names and anchors
+        self.grouped: dict[CellKey, list[Record]] = {}
+        self.citing: dict[str, list[Record]] = {}  # by clause or question
+        # By id, so that the order in which cases ran changes no report.
+        for record in sorted(run.records, key=attrgetter("id")):
+            self.grouped.setdefault((record.procedure, record.memory, record.clause), []).append(
+                record
+            )
+            if record.clause:
+                self.citing.setdefault(record.clause, []).append(record)
+
+        profiles = PROFILES[: PROFILES.index(run.manifest["profile"]) + 1]
+        self.missing: dict[CellKey, int] = {}  # the cases of the profile that have no record
+        for planned in run.manifest["cells"]:
+            key = planned["procedure"], planned["memory"], planned["clause"]
+            recorded = sum(record.profile in profiles for record in self.grouped.get(key, []))
+            self.missing[key] = max(0, planned["cases"] - recorded)
+        self.planned = {
+            (name, kind): None for name, kind, clause in self.missing if name and not clause
+        }
+        self.kinds = list(dict.fromkeys(kind for _, kind in self.planned))
+        self._cells: dict[tuple[str, str], Cell] = {}
 
     def cell(self, procedure: str, kind: str) -> Cell:
-        return self.cells.get((procedure, kind), Cell("unknown"))
+        if (procedure, kind) not in self._cells:
+            key = procedure, kind, None
+            self._cells[procedure, kind] = judge(
+                self.grouped.get(key, []), self.missing.get(key, 0)
+            )
+        return self._cells[procedure, kind]
+
+    def not_run(self, clause: str, kind: str) -> int:
+        return sum(
+            count
+            for (_, its, cited), count in self.missing.items()
+            if (cited, its) == (clause, kind)
+        )
+
+    def is_claimed(self, kind: str) -> bool:
+        """Whether the library is held to this kind."""
+        manifest = self.run.manifest
+        listed = manifest["claims"]["mpi_memory_alloc_kinds"] or ""
+        return not is_gpu(kind) or covers(f"{listed},{manifest.get('require') or ''}", kind)
 
     @property
     def evidence(self) -> str:
@@ -59,7 +96,7 @@ class Column:
         return f"{kind} ({self.evidence})" if is_gpu(kind) else kind
 
     def counts(self, kind: str) -> Counter[str]:
-        return Counter(cell.status for (_, its), cell in self.cells.items() if its == kind)
+        return Counter(self.cell(name, its).status for name, its in self.planned if its == kind)
 
     def facts(self) -> list[str]:
         """What a reader must know to judge the column."""
@@ -76,7 +113,7 @@ class Column:
             f"MPI {manifest['mpi_version']}, {manifest['profile']} profile, "
             f"{len(self.run.records)} cases, mpikinds {manifest['suite_version']}.",
             f"Settings: {settings or 'none'}",
-            *self._claims(),
+            *self.claims(),
         ]
         if manifest.get("gpu_switch"):
             facts.append(f"Its GPU support was switched off; {manifest['gpu_switch']} turns it on.")
@@ -95,7 +132,7 @@ class Column:
         through_ipc = sum(bool(record.ipc_copies) for record in self.run.records)
         return f"It copied through the runtime in {copying} cases, and by IPC in {through_ipc}."
 
-    def _claims(self) -> list[str]:
+    def claims(self) -> list[str]:
         claims = self.run.manifest["claims"]
         listed = claims["mpi_memory_alloc_kinds"]
         said = [f"{name} is {str(answer).lower()}" for name, answer in claims["queries"].items()]
@@ -122,56 +159,31 @@ class Column:
         return lines
 
 
-def _column(run: Run, title: str) -> Column:
-    grouped: dict[CellKey, list[Record]] = defaultdict(list)
-    citing: dict[str, list[Record]] = defaultdict(list)
-    for record in run.records:
-        grouped[record.procedure, record.memory, record.clause].append(record)
-        if record.clause:
-            citing[record.clause].append(record)
-
-    profile = PROFILES.index(run.manifest["profile"])
-    cells = {}
-    missing = {}
-    for planned in run.manifest["cells"]:
-        procedure, kind, clause = planned["procedure"], planned["memory"], planned["clause"]
-        records = grouped[procedure, kind, clause]
-        in_profile = sum(PROFILES.index(record.profile) <= profile for record in records)
-        not_run = missing[procedure, kind, clause] = max(0, planned["cases"] - in_profile)
-        if procedure and not clause:
-            cells[procedure, kind] = judge(records, not_run)
-    kinds = list(dict.fromkeys(kind for _, kind in cells))
-    return Column(run, title, kinds, cells, dict(citing), missing)
-
-
-def _name(run: Run) -> str:
-    manifest = run.manifest
-    # Placement changes the code path. On one emulated host there is only one, so it goes unsaid.
+def name_of(manifest: dict[str, Any]) -> str:
+    # Placement changes the code path. One emulated host has only one, so there it goes unsaid.
     placed = manifest.get("placement") == "two-hosts" or manifest["evidence"] == "hardware"
-    placement = (
-        (manifest.get("placement") or "").replace("-", " ").replace("gpu", "GPU") if placed else ""
-    )
-    return ", ".join(filter(None, [run.library, manifest.get("label"), placement]))
+    placement = (manifest.get("placement") or "").replace("-", " ").replace("gpu", "GPU")
+    parts = [library_name(manifest["library"]), manifest.get("label"), placed and placement]
+    return ", ".join(filter(None, parts))
 
 
 def columns_of(runs: list[Run]) -> list[Column]:
     """Runs are never merged. Two with one library and label are told apart by their folders."""
-    repeats = Counter(map(_name, runs))
-    return [
-        _column(
-            run, _name(run) + (f" ({run.folder.resolve().name})" if repeats[_name(run)] > 1 else "")
-        )
-        for run in runs
-    ]
+    repeats = Counter(name_of(run.manifest) for run in runs)
+    columns: list[Column] = []
+    for run in runs:
+        title = name_of(run.manifest)
+        title += f" ({run.folder.resolve().name})" if repeats[title] > 1 else ""
+        # Its number keeps it apart from the other pages' names.
+        slug = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:60]
+        if not re.search(r"\d", slug) or any(column.slug == slug for column in columns):
+            slug += f"-run{len(columns) + 1}"
+        columns.append(Column(run, title, slug))
+    return columns
 
 
 def procedures_of(columns: list[Column]) -> list[str]:
     """Those that some run has a record of."""
     return sorted(
-        {
-            record.procedure
-            for column in columns
-            for record in column.run.records
-            if record.procedure and not record.clause
-        }
+        {name for column in columns for name, _, clause in column.grouped if name and not clause}
     )

@@ -99,7 +99,7 @@ static void each_rank_its_own(const struct probe *p)
     expect_own_or_none(object, own_assertion(p));
     move_data(p, object, "system");
 }
-DEFINITION("AS-5", each_rank_its_own, LAUNCHED_WORLD | FIRST_SESSION, TAKES_INFO);
+RULE("AS-5", each_rank_its_own, LAUNCHED_WORLD | FIRST_SESSION, TAKES_INFO);
 
 static void different_assertions(const struct probe *p)
 {
@@ -173,9 +173,11 @@ READING("Q7", unsupported_assertion, LAUNCHED_WORLD | FIRST_SESSION, TYPICAL);
 static bool honours(const struct probe *p, const char *assertion)
 {
     const struct object *object = asserting(p, assertion);
-    if (!same_set(kinds_of(object), kinds_of(p->origin)))
-        return true;
-    return assertion_of(object) && !assertion_of(asserting(p, "system," UNKNOWN));
+    const char *kinds = kinds_of(object);
+    bool narrows = !same_set(kinds, kinds_of(p->origin));
+    bool echoes = assertion_of(object);
+    bool echoes_anything = assertion_of(asserting(p, "system," UNKNOWN));
+    return ranks_or(narrows || (echoes && !echoes_anything));
 }
 
 static void kind_of_another_session(const struct probe *p)
@@ -185,7 +187,7 @@ static void kind_of_another_session(const struct probe *p)
     const char *foreign = NULL;
     for (char *const *kind = elements_of("cuda:device,rocm:device,mpi:win_allocate");
          *kind && !foreign; kind++)
-        if (!covers(own, *kind) && covers(granted(*kind), *kind))
+        if (ranks_or(covers(granted(*kind), *kind) && !covers(own, *kind)))
             foreign = *kind;
     skip_if(!foreign, "this session has every kind that another is granted");
     bool taken = honours(p, kept(formatted("system,%s", foreign)));

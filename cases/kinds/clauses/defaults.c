@@ -4,8 +4,7 @@
 static void has_defaults(const struct probe *p)
 {
     const char *kinds = kinds_of(p->origin);
-    expect(lists(kinds, "mpi,system"),
-           "%s reports %s; expected at least \"mpi,system\" (an MPI 5.0 erratum to 4.1)",
+    expect(lists(kinds, "mpi,system"), "%s reports %s; expected at least \"mpi,system\"" ERRATUM,
            p->origin->name, shown(kinds));
 }
 RULE("DEF-1", has_defaults, WORLD | SESSION | LONE_SESSION);
@@ -38,8 +37,7 @@ static void world_and_self_agree(const struct probe *p)
     const char *world = kinds_of(p->origin);
     const char *self = kinds_of(predefined(MPI_COMM_SELF));
     expect(world && same_set(world, self),
-           "MPI_COMM_WORLD reports %s and MPI_COMM_SELF %s; expected one value on both (an MPI 5.0 "
-           "erratum to 4.1)",
+           "MPI_COMM_WORLD reports %s and MPI_COMM_SELF %s; expected one value on both" ERRATUM,
            shown(world), shown(self));
 }
 RULE("WLD-1", world_and_self_agree, WORLDS);
@@ -52,8 +50,7 @@ static void expect_unchanged_by(MPI_Info info, const struct object *comm)
     const char *after = kinds_of(comm);
     if (assertion_of(comm) || !same_set(before, after))
         trial_leave_job();
-    expect(same_set(before, after),
-           "%s went from %s to %s; expected no change (an MPI 5.0 erratum to 4.1)", comm->name,
+    expect(same_set(before, after), "%s went from %s to %s; expected no change" ERRATUM, comm->name,
            shown(before), shown(after));
 }
 
@@ -78,8 +75,7 @@ static void open_session(const struct probe *p)
     const char *before = reference_kinds(p->origin);
     session_with(info_with(KINDS, "mpi:alloc_mem"));
     const char *after = kinds_of(p->origin);
-    expect(same_set(before, after),
-           "MPI_COMM_WORLD went from %s to %s; expected no change (an MPI 5.0 erratum to 4.1)",
+    expect(same_set(before, after), "MPI_COMM_WORLD went from %s to %s; expected no change" ERRATUM,
            shown(before), shown(after));
 }
 RULE("WLD-2", open_session, WORLDS);

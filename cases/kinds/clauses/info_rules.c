@@ -98,7 +98,8 @@ static void assertion_stays_behind(const struct probe *p)
     if (!assertion_of(parent))
         trial_observe("ignored", "the library does not take the assertion");
     const char *asserted = assertion_of(make_from(p->constructor, parent->comm, MPI_INFO_NULL));
-    expect(!asserted || assertion_of(p->plain),
+    bool on_any_object = assertion_of(p->plain); /* which is for DEF-3 */
+    expect(!asserted || on_any_object,
            "%s passes its parent's " ASSERT " %s on; expected no such key",
            p->constructor->procedure, shown(asserted));
 }

@@ -18,9 +18,10 @@ static void expect_inherited(const struct probe *p, const struct object *object)
 {
     const char *wanted = reference_kinds(p->origin);
     const char *kinds = kinds_of(object);
-    skip_if(!kinds && !kinds_of(p->plain), "%s gives no " KINDS, p->constructor->procedure);
-    expect(same_set(kinds, wanted), "%s reports %s; expected %s as on %s", object->name,
-           shown(kinds), shown(wanted), p->origin->name);
+    const char *without_info = kinds_of(p->plain);
+    skip_if(!kinds && !without_info, "%s gives no " KINDS, p->constructor->procedure);
+    expect(same_set(kinds, wanted), "%s reports %s; expected %s as on %s%s", object->name,
+           shown(kinds), shown(wanted), p->origin->name, p->origin->type ? ERRATUM : "");
 }
 
 static void inherits(const struct probe *p)
@@ -76,14 +77,15 @@ READING("Q1", dup_of_asserting, BOTH_MODELS);
 static void all_objects(const struct probe *p)
 {
     const char *wanted = reference_kinds(p->origin);
-    const char *reading = "same-bytes";
+    const char *reading = NULL;
     for (size_t i = 0; i < constructor_count; i++) {
         if (!(constructors[i].traits & TYPICAL))
             continue;
         const char *kinds = kinds_of(make_from(&constructors[i], p->comm, MPI_INFO_NULL));
-        if (same_set(kinds, wanted) && !same_bytes(kinds, wanted))
-            reading = "same-set-in-other-bytes";
+        if (same_set(kinds, wanted) && (!reading || !same_bytes(kinds, wanted)))
+            reading = same_bytes(kinds, wanted) ? "same-bytes" : "same-set-in-other-bytes";
     }
+    skip_if(!reading, "no object has its origin's set of kinds");
     trial_observe(reading, "a communicator, a window and a file, where they have the origin's set");
 }
 READING("Q14", all_objects, BOTH_MODELS);

@@ -26,7 +26,7 @@ READING("CLI-2", per_app_context, LAUNCHED_APART, .asks_about_option = true);
 
 static void expect_as_if_requested(const struct probe *p, const struct object *session)
 {
-    const char *wanted = granted(p->launched);
+    const char *wanted = granted_or_skip(p->launched);
     const char *kinds = kinds_of(session);
     for (char *const *element = elements_of(p->launched); *element; element++)
         expect(lists(kinds, *element) || !lists(wanted, *element),
@@ -59,6 +59,8 @@ RULE("REQ-3", session_wins, LAUNCHED_SESSIONS);
 static void reaches_world(const struct probe *p)
 {
     const char *kinds = kinds_of(p->origin);
+    if (!lists(kinds, p->launched))
+        trial_observe("covered-by-the-defaults", "nothing shows that the request arrived");
     expect(covers(kinds, p->launched), "MPI_COMM_WORLD reports %s; expected support for %s",
            shown(kinds), p->launched);
 }
@@ -80,9 +82,8 @@ static void expect_request_or_none(const struct probe *p, MPI_Info info, const c
     if (!value)
         trial_observe("omitted", "%s has no such key", name);
     else
-        expect(same_set(value, p->launched),
-               "%s has %s; expected what was requested, %s (an MPI 5.0 erratum to 4.1)", name,
-               shown(value), shown(p->launched));
+        expect(same_set(value, p->launched), "%s has %s; expected what was requested, %s" ERRATUM,
+               name, shown(value), shown(p->launched));
 }
 
 static void environment_has_request(const struct probe *p)

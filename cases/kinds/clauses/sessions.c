@@ -66,7 +66,7 @@ RULE("SES-2", includes_supported, SESSION, .values = requests);
 
 static void echoes_supported(const struct probe *p)
 {
-    const char *kinds = granted(p->value);
+    const char *kinds = granted_or_skip(p->value);
     for (char *const *element = elements_of(p->value); *element; element++)
         expect(lists(kinds, *element) || !covers(kinds, *element),
                "the reply %s supports %s, but does not spell it as it was requested", shown(kinds),
@@ -76,8 +76,7 @@ RULE("SES-3", echoes_supported, SESSION, .values = requests);
 
 static void adds_kinds(const struct probe *p)
 {
-    const char *kinds = granted(p->value);
-    skip_if(!kinds, "the session has no " KINDS);
+    const char *kinds = granted_or_skip(p->value);
     trial_observe(kinds_list(p->value, kinds) ? "exactly-the-request" : "superset",
                   "the reply to %s", p->value);
 }
@@ -88,9 +87,8 @@ READING("Q5", adds_kinds, SESSION, .values = VALUES({"system", "system"}));
 static void order(const struct probe *p)
 {
     (void)p;
-    const char *one = granted("system,mpi");
-    const char *other = granted("mpi,system");
-    skip_if(!one || !other, "the session has no " KINDS);
+    const char *one = granted_or_skip("system,mpi");
+    const char *other = granted_or_skip("mpi,system");
     trial_observe(strcmp(one, other) == 0 ? "its-own-order" : "follows-the-request",
                   "the replies to both orders of mpi and system");
 }

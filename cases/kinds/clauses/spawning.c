@@ -53,9 +53,10 @@ static void intercomm_inherits(const struct probe *p)
     const enum experiment unasserted[] = {NO_KEYS, REQUEST_AT_ROOT, MULTIPLE_REQUESTS};
     for (size_t i = 0; i < LENGTH(unasserted); i++) {
         const char *kinds = after_spawn(unasserted[i], PARENTS_INTERCOMM, KINDS);
-        expect(same_set(kinds, wanted),
-               "the parents' intercommunicator reports %s; expected %s as on MPI_COMM_WORLD",
-               shown(kinds), shown(wanted));
+        expect(
+            same_set(kinds, wanted),
+            "the parents' intercommunicator reports %s; expected %s as on MPI_COMM_WORLD" ERRATUM,
+            shown(kinds), shown(wanted));
     }
 }
 RULE("OBJ-2", intercomm_inherits, SPAWNING_WORLD);

@@ -38,7 +38,7 @@ RULE("SYN-3", no_inner_space, SESSION,
 
 static void spaces_in_request(const struct probe *p)
 {
-    const char *wanted = granted(kept(replaced(p->value, " ", "")));
+    const char *wanted = granted_or_skip(kept(replaced(p->value, " ", "")));
     const char *kinds = granted(p->value);
     for (char *const *element = elements_of(p->value); *element; element++)
         expect(lists(kinds, *element) || !lists(wanted, *element),
@@ -67,7 +67,7 @@ static void elements_stand_alone(const struct probe *p)
 {
     const char *kinds = granted(p->value);
     for (char *const *element = elements_of(p->value); *element; element++) {
-        bool listed_alone = lists(granted(*element), *element);
+        bool listed_alone = lists(granted_or_skip(*element), *element);
         expect(lists(kinds, *element) || !listed_alone,
                "the reply %s has lost %s, which is granted on its own", shown(kinds), *element);
     }

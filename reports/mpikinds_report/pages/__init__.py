@@ -1,10 +1,11 @@
-"""The pages beside the procedure table. Each is None if no run has cases for it."""
+"""The pages beside the procedure table."""
 
 from ..document import Page
 from ..table import Column
-from . import conformance, interpretations, one_sided
+from . import claims, conformance, interpretations, libraries, one_sided, placement
 
 
 def pages_of(columns: list[Column]) -> list[Page]:
-    pages = (conformance.page(columns), interpretations.page(columns), one_sided.page(columns))
-    return [page for page in pages if page]
+    """Leaves out those for which no run has cases."""
+    modules = (conformance, interpretations, one_sided, placement, claims, libraries)
+    return [page for module in modules if (page := module.page(columns))]

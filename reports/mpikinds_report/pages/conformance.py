@@ -1,7 +1,7 @@
 """The conformance table: clause by library."""
 
 from ..document import Block, Content, Entry, Items, Link, Page, Table, count_of, say
-from ..kinds import is_gpu
+from ..kinds import STANDARD_KINDS
 from ..results import FAILURES, Record
 from ..standard import Clause, clauses
 from ..table import Column
@@ -33,7 +33,11 @@ def judge(column: Column, name: str) -> Entry:
     if is_unimplemented(everything):
         return Entry("not implemented", "absent")
     # A library is free not to support GPU memory that it does not claim.
-    records = [record for record in everything if record.required or not is_gpu(record.memory)]
+    records = [
+        record
+        for record in everything
+        if record.required or column.is_claimed(record.memory) or record.id.startswith("kinds/")
+    ]
     failed = [record for record in records if record.outcome in FAILURES]
     passed = [record for record in records if record.passed]
     doubtful = [
@@ -51,22 +55,24 @@ def judge(column: Column, name: str) -> Entry:
         )
     if not passed:
         return Entry("no evidence", "unknown", _examples(records)[:1])
-    not_run = sum(
-        count
-        for (_, kind, clause), count in column.missing.items()
-        if clause == name and not is_gpu(kind)
-    )
+    not_run = sum(column.not_run(name, kind) for kind in STANDARD_KINDS if column.is_claimed(kind))
     if doubtful or not_run:
         missing = f"{count_of(len(doubtful) + not_run, 'case')} gave no evidence"
         return Entry(
             "unconfirmed", "unconfirmed", [f"{len(passed)} passed; {missing}", *_examples(doubtful)]
         )
+    if broken := [record for record in passed if record.reading == "fails"]:
+        return Entry("conforms, but fails on odd input", "partial", _examples(broken))
     if any(record.outcome == "pass" for record in passed):
         return Entry("conforms", "yes")
     readings = ", ".join(dict.fromkeys(str(record.reading) for record in passed))
     if clauses()[name].strength in ("may", "advice"):
         return Entry(readings)
     return Entry(f"conforms: {readings}", "yes")
+
+
+def verdicts_of(column: Column) -> dict[str, Entry]:
+    return {name: judge(column, name) for name in clauses() if name in column.citing}
 
 
 def _row(name: str, clause: Clause, columns: list[Column]) -> list[Content]:

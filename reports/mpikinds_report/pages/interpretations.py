@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from .. import kinds
-from ..document import Block, Content, Entry, Heading, Link, Page, Table, count_of, say
+from ..document import Block, Content, Entry, Heading, Page, Table, say
 from ..results import Record
 from ..standard import questions
 from ..table import Column
-from .evidence import aspect, exchange_lines, is_unimplemented
+from .evidence import aspect, exchange_lines, is_unimplemented, our_reading
 
-# These have a case for each procedure, so they are told by reading and not case by case.
-BY_PROCEDURE = ("Q16", "Q17")
+# The later ones are on the pages of their subjects.
+QUESTIONS = [f"Q{number}" for number in range(1, 16)]
 
 
 def _answer(record: Record | None) -> Content:
@@ -34,34 +34,15 @@ def _case_rows(name: str, columns: list[Column]) -> list[list[Content]]:
     ]
 
 
-def _procedure_rows(name: str, columns: list[Column]) -> list[list[Content]]:
-    subjects: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in columns])
-    for index, column in enumerate(columns):
-        for record in column.citing.get(name, []):
-            if record.skip_reason != "absent":
-                array = f" ({record.variant['array']})" if "array" in record.variant else ""
-                subjects[record.reading or "no reading"][index].append(f"{record.procedure}{array}")
-    return [
-        [
-            reading,
-            *(
-                Entry(count_of(len(names), "case"), "", [", ".join(names)]) if names else ""
-                for names in lists
-            ),
-        ]
-        for reading, lists in sorted(subjects.items())
-    ]
-
-
 def _string_match(columns: list[Column]) -> list[Block]:
     rows: list[list[Content]] = []
     for column in columns:
         replies = {
-            step["returned"]
+            step.returned
             for records in column.citing.values()
             for record in records
-            for step in record.exchange or []
-            if step["key"] == kinds.KEY and step.get("returned")
+            for step in record.exchange
+            if step.key == kinds.KEY and step.returned
         }
         errors: dict[tuple[str, str], list[str]] = defaultdict(list)
         for reply in sorted(replies, key=lambda reply: (len(reply), reply)):
@@ -91,21 +72,17 @@ def _string_match(columns: list[Column]) -> list[Block]:
 
 def page(columns: list[Column]) -> Page | None:
     blocks: list[Block] = []
-    for name, question in questions().items():
-        asked = [column for column in columns if name in column.citing]
-        if not asked or name == "Q18":
-            continue
-        rows = (_procedure_rows if name in BY_PROCEDURE else _case_rows)(name, asked)
-        first = "Reading" if name in BY_PROCEDURE else "Case"
-        blocks += [
-            Heading(f"{name}. {question.text}"),
-            say(
-                f"Our reading: {question.reading} {question.reason} See ",
-                Link(question.section.name, question.section.url),
-                ".",
-            ),
-            Table([first, *(column.full_title for column in asked)], rows),
-        ]
+    for name in QUESTIONS:
+        question = questions()[name]
+        if asked := [column for column in columns if name in column.citing]:
+            table = Table(
+                ["Case", *(column.full_title for column in asked)], _case_rows(name, asked)
+            )
+            blocks += [
+                Heading(f"{name}. {question.text}", anchor=name),
+                our_reading(question),
+                table,
+            ]
     if not blocks:
         return None
     introduction = say(

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 
 from .. import atomics
 from ..cells import status_of
-from ..document import Block, Content, Entry, Heading, Items, Link, Page, Table, count_of, say
+from ..document import Block, Content, Entry, Heading, Items, Page, Table, count_of, say
 from ..results import Record
 from ..standard import questions
 from ..table import Column
-from .evidence import aspect, exchange_lines
+from .evidence import aspect, exchange_lines, our_reading
 
 # The check that answers each, the question, and what the standard says.
 COMMON_QUESTIONS = (
@@ -33,6 +33,11 @@ COMMON_QUESTIONS = (
         "Yes: those from this rank and those to it.",
     ),
     (
+        "flush_completes",
+        "Does a flush complete operations?",
+        "Yes, at the origin and at the target.",
+    ),
+    (
         "late_rank",
         "Does an opening fence wait for a late rank?",
         "It need not, so it cannot stand in for a barrier.",
@@ -50,6 +55,7 @@ COMMON_QUESTIONS = (
         "operations in it.",
     ),
 )
+MAX_DETAILS = 8
 READINGS = {
     "completes-without-the-target": (
         "independent",
@@ -75,13 +81,16 @@ def _checks(column: Column, check: str) -> dict[str, list[Record]]:
     return by_kind
 
 
-def _answer(records: list[Record]) -> Entry:
-    status = status_of(records, 0)
+def _answer(column: Column, records: list[Record]) -> Entry:
+    cells = {(str(record.clause), record.memory) for record in records}
+    status = status_of(records, sum(column.not_run(*cell) for cell in cells))
     details = [
         f"{aspect(record)}: {record.reading or record.message}"
         for record in records
-        if record.outcome != "pass"
+        if record.outcome != "pass" and record.skip_reason != "not-applicable"
     ]
+    if len(details) > MAX_DETAILS:
+        details[MAX_DETAILS:] = [f"and {len(details) - MAX_DETAILS} more"]
     readings = dict.fromkeys(record.reading for record in records if record.reading)
     return (
         Entry(", ".join(readings), "", details)
@@ -94,7 +103,7 @@ def _common_questions(columns: list[Column]) -> list[Block]:
     blocks: list[Block] = [Heading("Common questions")]
     for check, question, answer in COMMON_QUESTIONS:
         rows: list[list[Content]] = [
-            [column.title, column.heading(kind), _answer(records)]
+            [column.title, column.heading(kind), _answer(column, records)]
             for column in columns
             for kind, records in _checks(column, check).items()
         ]
@@ -107,6 +116,20 @@ def _common_questions(columns: list[Column]) -> list[Block]:
     return blocks
 
 
+def _races(columns: list[Column]) -> Table:
+    rows: list[list[Content]] = []
+    for column in columns:
+        by_kind: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+        for topic, record in atomics.records_by_topic(column):
+            by_kind[record.memory][topic].append(record)
+        for kind, topics in by_kind.items():
+            answers = [
+                _answer(column, topics[topic]) for topic in ("contention", "ordering", "windows")
+            ]
+            rows.append([column.title, column.heading(kind), *answers])
+    return Table(["Library", "Memory", "Atomic under contention", "In order", "Windows"], rows)
+
+
 def _verdict(verdict: atomics.Verdict | None) -> Content:
     if verdict is None:
         return ""
@@ -115,7 +138,7 @@ def _verdict(verdict: atomics.Verdict | None) -> Content:
     places: dict[str, set[str]] = defaultdict(set)
     for record in verdict.failures:
         places["blocked" if record.blocked_by else record.outcome].add(
-            f"{record.procedure} ({record.variant.get('window')})"
+            f"{record.procedure or record.variant['check']} ({record.variant.get('window')})"
         )
     details = [f"{cause}: {', '.join(sorted(names))}" for cause, names in places.items()]
     return Entry(verdict.status, verdict.status, details)
@@ -150,7 +173,7 @@ def _dependence(record: Record | None) -> Content:
     if record is None or record.reading not in READINGS:
         return Entry("unknown", "unknown") if record else ""
     text, tone, _ = READINGS[record.reading]
-    if times := record.measurements:
+    if (times := record.measurements) and record.reading != "fails":
         text += f" {times['microseconds']:.2g}/{times['get_microseconds']:.2g}"
     return Entry(text, tone)
 
@@ -204,6 +227,8 @@ def page(columns: list[Column]) -> Page | None:
     question = questions()["Q18"]
     blocks: list[Block] = [
         *_common_questions(columns),
+        Heading("Contention and ordering"),
+        _races(columns),
         Heading("Which atomics are correct"),
         say(
             "A cell covers every procedure that takes the pair, with the statuses of the "
@@ -212,11 +237,7 @@ def page(columns: list[Column]) -> Page | None:
         ),
         *(block for column in columns for block in _correctness(column)),
         Heading(f"Q18. {question.text}"),
-        say(
-            f"Our reading: {question.reading} {question.reason} See ",
-            Link(question.section.name, question.section.url),
-            ".",
-        ),
+        our_reading(question),
         Items([f"{text}: {meaning}" for text, _, meaning in READINGS.values()]),
         say(
             "Columns are windows and their hints. The figures are the median microseconds of the "

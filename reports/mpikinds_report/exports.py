@@ -1,0 +1,146 @@
+"""The table and the cases for other programs: JSON, CSV and JUnit."""
+
+import csv
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from . import atomics
+from .document import printable
+from .kinds import is_gpu
+from .pages.conformance import verdicts_of
+from .results import Record
+from .standard import questions
+from .table import Column, procedures_of
+
+FORMAT = 1
+
+
+def _cells(column: Column) -> Iterator[dict[str, Any]]:
+    for procedure in procedures_of([column]):
+        for kind in column.kinds:
+            cell = column.cell(procedure, kind)
+            yield {
+                "procedure": procedure,
+                "memory": kind,
+                "status": cell.status,
+                "notes": cell.notes,
+            }
+
+
+def _one_item_a_line(runs: list[dict[str, Any]]) -> str:
+    """So that a change of one cell is a change of one line."""
+
+    def value(member: object) -> str:
+        if isinstance(member, list) and member:
+            return "[\n" + ",\n".join(map(json.dumps, member)) + "\n]"
+        return json.dumps(member)
+
+    objects = (
+        ",\n".join(f'"{key}": {value(member)}' for key, member in run.items()) for run in runs
+    )
+    return (
+        f'{{"format": {FORMAT}, "runs": [\n'
+        + ",\n".join(f"{{{text}}}" for text in objects)
+        + "\n]}\n"
+    )
+
+
+def table_json(columns: list[Column]) -> str:
+    return _one_item_a_line(
+        [
+            {
+                **column.identity(),
+                **{
+                    name: column.run.manifest[name]
+                    for name in ("suite_version", "environment", "claims", "gpu")
+                },
+                "cells": list(_cells(column)),
+                "clauses": [
+                    {"clause": name, "verdict": entry.text}
+                    for name, entry in verdicts_of(column).items()
+                ],
+                "readings": [
+                    {"question": name, "case": record.id, "reading": record.reading}
+                    for name in questions()
+                    for record in column.citing.get(name, [])
+                    if record.reading and record.id.startswith("kinds/")
+                ],
+            }
+            for column in columns
+        ]
+    )
+
+
+def atomics_json(columns: list[Column]) -> str:
+    return _one_item_a_line(list(map(atomics.as_json, columns)))
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would take these for formulas."""
+    text = printable(text)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def table_csv(columns: list[Column]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    writer.writerow(
+        ["library", "profile", "finished", "evidence", "procedure", "memory", "status", "notes"]
+    )
+    for column in columns:
+        manifest = column.run.manifest
+        about = [column.title, manifest["profile"], "yes" if manifest["complete"] else "no"]
+        for cell in _cells(column):
+            evidence = column.evidence if is_gpu(cell["memory"]) else ""
+            row = [
+                *about,
+                evidence,
+                cell["procedure"],
+                cell["memory"],
+                cell["status"],
+                "; ".join(cell["notes"]),
+            ]
+            writer.writerow(map(_inert, row))
+    return out.getvalue()
+
+
+def _test_case(record: Record, group: str) -> TestCase:
+    case = TestCase(printable(record.id), group, record.seconds)
+    message = printable(record.message)
+    if record.failed and record.required:
+        case.result = [Failure(message, record.outcome)]
+    elif record.failed:
+        case.result = [Skipped(f"not required, and {record.outcome}: {message}")]
+    elif not record.passed:
+        case.result = [Skipped(f"{record.skip_reason or record.outcome}: {message}")]
+    elif record.reading or record.conditions:
+        case.system_out = printable(
+            "; ".join([*filter(None, [record.reading]), *record.conditions])
+        )
+    return case
+
+
+def junit(columns: list[Column]) -> str:
+    """Only what makes `mpikinds run` exit 1 is a failure."""
+    report = JUnitXml()
+    for column in columns:
+        groups: dict[str, list[Record]] = defaultdict(list)
+        for record in column.run.records:
+            groups[printable(".".join(record.id.split("/")[:2]))].append(record)
+        cases = [
+            _test_case(record, group) for group, records in groups.items() for record in records
+        ]
+        if not column.run.manifest["complete"]:
+            cases.append(TestCase("the run finished", "mpikinds"))
+            cases[-1].result = [Error("the run is unfinished")]
+        suite = TestSuite(printable(column.full_title))
+        suite.add_testcases(cases)
+        report.add_testsuite(suite)
+    out = io.BytesIO()
+    report.write(out)
+    return out.getvalue().decode() + "\n"

@@ -1,0 +1,54 @@
+"""One case, ready for a bug report."""
+
+import difflib
+
+from ..document import Block, Code, Heading, Items, Link, Page, say
+from ..results import ResultsError
+from ..standard import clauses, questions
+from ..table import Column
+from .evidence import exchange_lines, rerun_command
+
+
+def page(column: Column, case_id: str) -> Page:
+    records = {record.id: record for record in column.run.records}
+    if case_id not in records:
+        subject = "/".join(case_id.lower().split("/")[:2])
+        near = difflib.get_close_matches(
+            case_id, [key for key in records if key.lower().startswith(subject + "/")], n=1
+        )
+        raise ResultsError(
+            f"{column.run.folder} has no case {case_id}"
+            + (f"; did you mean {near[0]}?" if near else "")
+        )
+    record = records[case_id]
+    facts = [
+        f"Outcome: {record.outcome}"
+        + (
+            f" ({record.reading or record.skip_reason})"
+            if record.reading or record.skip_reason
+            else ""
+        ),
+        f"Required: {'yes' if record.required else 'no'}",
+        f"Memory: {column.heading(record.memory)}",
+        f"Variant: {', '.join(f'{name}={value}' for name, value in record.variant.items())}",
+        *(f"Condition: {condition}" for condition in record.conditions),
+        *(f"Measured: {name} {value:g}" for name, value in (record.measurements or {}).items()),
+    ]
+    blocks: list[Block] = [Items(facts)]
+    if lines := [*filter(None, [record.message]), *exchange_lines(record)]:
+        blocks.append(Code("\n".join(lines)))
+    if cited := clauses().get(str(record.clause)) or questions().get(str(record.clause)):
+        blocks.append(
+            say(
+                f"{record.clause}: {cited.text} See ",
+                Link(cited.section.name, cited.section.url),
+                ".",
+            )
+        )
+    blocks += [Heading("To run it again"), Code(rerun_command(column, record))]
+    blocks += [
+        Heading(column.title),
+        Items(column.facts()),
+        Code(column.run.manifest["library"].strip()),
+    ]
+    return Page("case", case_id, blocks)

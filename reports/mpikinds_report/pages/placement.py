@@ -1,0 +1,78 @@
+"""Which arguments of a procedure may be in device memory."""
+
+from collections import defaultdict
+
+from ..cells import status_of
+from ..document import Block, Content, Entry, Heading, Page, Table, say
+from ..results import Record
+from ..standard import questions
+from ..table import Column, procedures_of
+from .evidence import our_reading
+from .procedures import kind_in
+
+ARGUMENT_QUESTIONS = ("Q16", "Q17")
+
+
+def _joined(answers: dict[str, str]) -> Content:
+    """One answer, or each with the arguments that it holds for."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for name, answer in answers.items():
+        names[answer].append(name)
+    if len(names) == 1:
+        return Entry(next(iter(names)), next(iter(names)))
+    return "; ".join(f"{answer}: {', '.join(which)}" for answer, which in names.items())
+
+
+def _buffers(column: Column, procedure: str) -> Content:
+    by_placement: dict[str, list[Record]] = defaultdict(list)
+    for record in column.grouped.get((procedure, str(kind_in(column, "device")), None), []):
+        # Other layouts have faults of their own, which would hide the answer.
+        if "on" in record.variant and record.variant.get("layout", "plain") == "plain":
+            by_placement[str(record.variant["on"])].append(record)
+    return _joined({on: status_of(records, 0) for on, records in sorted(by_placement.items())})
+
+
+def _readings(column: Column, procedure: str, question: str) -> Content:
+    records = column.grouped.get((procedure, str(kind_in(column, "device")), question), [])
+    return _joined(
+        {
+            str(record.variant.get("array")): record.reading
+            or ("absent" if record.skip_reason == "absent" else "unknown")
+            for record in records
+        }
+    )
+
+
+def page(columns: list[Column]) -> Page | None:
+    columns = [
+        column for column in columns if kind_in(column, "device") and procedures_of([column])
+    ]
+    if not columns:
+        return None
+    header = ["Procedure", *(column.full_title for column in columns)]
+    procedures = procedures_of(columns)
+    rows: list[list[Content]] = [
+        [name, *(_buffers(column, name) for column in columns)] for name in procedures
+    ]
+    blocks: list[Block] = [
+        Heading("Which buffers may be in device memory?"),
+        say(
+            "The status of each placement, with predefined datatypes. A name such as send or "
+            "origin means that buffer alone; own leaves the other end on the host; rank0 is one "
+            "rank's buffers. A single status holds for every placement."
+        ),
+        Table(header, [row for row in rows if any(row[1:])]),
+    ]
+    for name in ARGUMENT_QUESTIONS:
+        question = questions()[name]
+        rows = [
+            [procedure, *(_readings(column, procedure, name) for column in columns)]
+            for procedure in procedures
+        ]
+        if answered := [row for row in rows if any(row[1:])]:
+            blocks += [
+                Heading(f"{name}. {question.text}"),
+                our_reading(question),
+                Table(header, answered),
+            ]
+    return Page("placement", "Argument placement", blocks)

@@ -1,0 +1,179 @@
+"""Answers "does this procedure work on this memory?" for scripts and test suites."""
+
+import difflib
+import operator
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from . import published
+from .cells import judge
+from .kinds import STANDARD_KINDS, is_gpu
+from .results import Record, ResultsError, library_name, load_run
+from .table import Column, columns_of
+
+ALIASES = {"n": "count", "np": "ranks", "size": "bytes", "type": "datatype"}
+SIZES = ("count", "bytes")
+RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|!=|=|<|>)\s*(\S+)\s*")
+
+
+class OtherLibraryWarning(UserWarning):
+    """The MPI in this process is not the one that was measured."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str  # yes, partial, no, unconfirmed, absent or unknown
+    conditions: tuple[str, ...] = ()
+    evidence: str = "none"  # hardware or emulated for GPU memory, else none
+
+    @property
+    def works(self) -> bool:
+        return self.status == "yes"
+
+    @property
+    def lacks_support(self) -> bool:
+        """Known not to work in full. With no evidence, this and `works` are both false."""
+        return self.status in ("no", "partial", "absent")
+
+    def __str__(self) -> str:
+        remarks = [*self.conditions, *([f"{self.evidence} GPU"] if self.evidence != "none" else [])]
+        return self.status + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
+def _spelling(text: str) -> str:
+    """MPI_UINT8_T is uint8, and MPI_C_BOOL is bool."""
+    return re.sub(r"^mpi_(c_)?|_t$", "", text.strip().lower())
+
+
+def _pick(wanted: str, names: Iterable[str], noun: str) -> str:
+    by_spelling = {_spelling(name): name for name in names}
+    if _spelling(wanted) in by_spelling:
+        return by_spelling[_spelling(wanted)]
+    near = difflib.get_close_matches(_spelling(wanted), by_spelling, n=1)
+    hint = (
+        f"did you mean {by_spelling[near[0]]}?"
+        if near
+        else f"there are {', '.join(sorted(by_spelling.values())[:40])}"
+    )
+    raise ResultsError(f"the results have no {noun} '{wanted}'; {hint}")
+
+
+def _around(records: Sequence[Record], name: str, size: int) -> list[Record]:
+    """The cases of the size, or else of the tested sizes on either side."""
+    sizes = {int(record.variant[name]) for record in records}
+    below = max((tested for tested in sizes if 0 < tested <= size or tested == size), default=None)
+    above = min((tested for tested in sizes if tested >= size), default=None)
+    return (
+        []
+        if above is None
+        else [record for record in records if record.variant[name] in (below, above)]
+    )
+
+
+def _narrowed(records: list[Record], name: str, relation: str, value: str) -> list[Record]:
+    having = [record for record in records if name in record.variant]
+    if having and isinstance(having[0].variant[name], int):
+        if not re.fullmatch(r"[0-9]{1,18}", value):
+            raise ResultsError(f"{name} must be a whole number, not '{value}'")
+        if relation in RELATIONS:
+            return [r for r in having if RELATIONS[relation](int(r.variant[name]), int(value))]
+        if relation == "=" and name in SIZES:
+            return _around(having, name, int(value))
+    elif having and relation in RELATIONS:
+        raise ResultsError(f"{name} is no number, so it takes only = and !=")
+    return [
+        r
+        for r in having
+        if (_spelling(str(r.variant[name])) == _spelling(value)) == (relation == "=")
+    ]
+
+
+class Support:
+    """What one run has shown."""
+
+    def __init__(self, column: Column) -> None:
+        self._column = column
+
+    @classmethod
+    def from_results(cls, folder: str | PathLike[str]) -> "Support":
+        return cls(columns_of([load_run(Path(folder))])[0])
+
+    @classmethod
+    def published(cls, library: str) -> "Support":
+        """For a column of the published table, such as "Open MPI 5.0.11, UCX"."""
+        return cls.from_results(published.find(library))
+
+    def check_library(self, version_string: str) -> None:
+        """Warns unless this result of MPI_Get_library_version is the measured library's."""
+        loaded, measured = library_name(version_string), self._column.run.library
+        if loaded != measured:
+            message = f"the results are for {measured}, but this process has {loaded}"
+            warnings.warn(message, OtherLibraryWarning, stacklevel=3)
+
+    def query(
+        self,
+        procedure: str,
+        kind: str,
+        *conditions: str,
+        evidence: str | None = None,
+        **where: str | int,
+    ) -> Answer:
+        """Narrow it with keywords, such as op="sum", or with conditions, such as "bytes<=4096"."""
+        if mpi := sys.modules.get("mpi4py.MPI"):
+            self.check_library(mpi.Get_library_version())
+        column = self._column
+        procedure = _pick(procedure, {name for name, _ in column.planned}, "procedure")
+        kind = _pick(kind, {*STANDARD_KINDS, *column.kinds}, "memory kind")
+        its_evidence = column.evidence if is_gpu(kind) else "none"
+        parsed = self._parse(
+            procedure, [*conditions, *(f"{name}={value}" for name, value in where.items())]
+        )
+        if (procedure, kind) not in column.planned:
+            return Answer("unknown", (f"the run had no {kind} memory",))
+        if evidence and is_gpu(kind) and its_evidence != evidence:
+            return Answer("unknown", (f"the run has no {evidence} evidence",), its_evidence)
+
+        records = column.grouped.get((procedure, kind, None), [])
+        if column.cell(procedure, kind).status != "absent":
+            for condition in parsed:
+                records = _narrowed(records, *condition)
+        cell = judge(records, column.missing[procedure, kind, None])
+        return Answer(
+            cell.status, tuple(cell.notes) if records else ("no such case was run",), its_evidence
+        )
+
+    def _parse(self, procedure: str, conditions: list[str]) -> list[tuple[str, str, str]]:
+        """Sizes come last, so that their neighbours are among the cases that are left."""
+        known = {
+            name
+            for (its, _, clause), records in self._column.grouped.items()
+            if its == procedure and not clause
+            for record in records
+            for name in record.variant
+        }
+        parsed = []
+        for condition in conditions:
+            if not (match := CONDITION.fullmatch(condition)):
+                raise ResultsError(
+                    f"a condition looks like op=sum or bytes<=4096, not '{condition}'"
+                )
+            name = ALIASES.get(match[1].lower(), match[1])
+            parsed.append(
+                (
+                    _pick(name, known, f"dimension of {procedure} called") if known else name,
+                    match[2],
+                    match[3],
+                )
+            )
+        return sorted(parsed, key=lambda condition: condition[0] in SIZES)
