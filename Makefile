@@ -1,10 +1,22 @@
 # A front on CMake and on the scripts in ci/, which install what is missing.
 
-.PHONY: table test lint format benchmark clean
+.PHONY: table matrix publish site test lint format benchmark clean
 
 # make table [MPI_HOME=PREFIX] [PROFILE=quick|default|full] [GPU=auto|cuda|...] [LAUNCHER='srun']
 table:
 	@ci/table
+
+# make matrix [ENTRIES='mpich-5 intel-mpi']
+matrix:
+	@ci/matrix $(ENTRIES)
+
+# make publish [RESULTS='results/matrix/mpich-5 ...']
+publish:
+	@ci/publish $(RESULTS)
+
+site:
+	@bash -ec '. ci/setup.sh; need_python; "$$venv/bin/mpikinds-report" html --published -o build/site'
+	@echo "The published table: $(CURDIR)/build/site/index.html"
 
 test:
 	@ci/test

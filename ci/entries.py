@@ -68,6 +68,8 @@ def _check_value(key: str, value: object) -> None:
 def _entry(name: str, keys: object) -> Entry:
     if not isinstance(keys, dict):
         raise MatrixError("it must be a table")
+    if "version" not in keys and any(key[:1].isdigit() for key in keys):
+        raise MatrixError('a name with a dot needs quotes, as in ["mpich-4.2"]')
     for key, value in keys.items():
         _check_value(key, value)
     if sum(bool(keys.get(source)) for source in SOURCES) != 1 or "version" not in keys:

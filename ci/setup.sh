@@ -104,7 +104,7 @@ need_python() {
     [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
     need_tool has_python 'python>=3.10 pip' python3-venv "Python 3.10 or later with its venv module"
     say "Installing mpikinds-report${1:+ and the $1 tools} from PyPI into ${venv#"$PWD"/}"
-    quietly python3 -m venv --clear "$venv"
+    is_made_from "$venv" venv || { quietly python3 -m venv --clear "$venv" && note_made_from "$venv" venv; }
     MPIKINDS_REPORTS_ONLY=1 quietly "$venv/bin/pip" install --editable ".${1:+[$1]}"
     echo "$wanted" | tee "$venv/.made-for-reports" >"$stamp"
 }

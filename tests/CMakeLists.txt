@@ -42,7 +42,8 @@ if(HIP_MAJOR)
 endif()
 
 # Not linked to MPI, as it is preloaded into the runner and the launcher too.
-add_library(planted MODULE faults/outcomes.c faults/dimensions.c faults/atomics.c)
+add_library(planted MODULE faults/outcomes.c faults/dimensions.c faults/atomics.c
+            faults/surroundings.c)
 target_include_directories(planted SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS} ${MPI_C_HEADER_DIR})
 target_link_libraries(planted PRIVATE ${CMAKE_DL_LIBS})
 # It relies on MPICH's handles, so it is built only on request.

@@ -10,6 +10,7 @@ import pytest
 from suite import ROOT, mpikinds
 
 KINDS = {"system", "mpi:alloc_mem", "cuda:device", "cuda:managed", "cuda:host"}
+KINDS |= {kind.replace("cuda", "rocm") for kind in KINDS}
 
 
 def listed(*arguments, **how):
@@ -46,7 +47,7 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
 )
 def test_ids_are_stable(ids, suite, digest):
     """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
-    newer = ()
+    newer = ("rocm:",) if suite == "api/" else ()
     first = sorted(
         case for case in ids if case.startswith(suite) and not any(value in case for value in newer)
     )

@@ -1,50 +1,16 @@
 """The reports, on made-up results."""
 
-import json
 import random
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from results_by_hand import HOSTILE, STORED, case, skipped, write_run
 
 from mpikinds_report.cli import main
 from mpikinds_report.results import load_run
 from mpikinds_report.rules import Term, find_rules
 from mpikinds_report.table import columns_of
-
-STORED = Path(__file__).parent / "format-1"
-HOSTILE = "<script>x</script> | *a* [b](http://c) `d` _e_ \x1b[2J &amp;"
-
-
-def case(outcome="pass", moves_data=True, fields=None, **variant):
-    return {"outcome": outcome, "moves_data": moves_data, "variant": variant} | (fields or {})
-
-
-def skipped(reason, **fields):
-    return case("skipped", fields={"skip_reason": reason, **fields})
-
-
-def write_run(folder, cases, planned=None, **changes):
-    manifest = json.loads((STORED / "run.json").read_text())
-    cell = {"procedure": "MPI_Send", "memory": "cuda:device", "clause": None}
-    manifest["cells"] = [cell | {"cases": planned or len(cases)}]
-    common = cell | {
-        "required": False,
-        "profile": "quick",
-        "seconds": 0,
-        "conditions": [],
-        "message": "",
-    }
-    folder.mkdir(exist_ok=True)
-    (folder / "run.json").write_text(json.dumps(manifest | changes))
-    (folder / "results.jsonl").write_text(
-        "".join(
-            json.dumps(common | {"id": f"api/MPI_Send/cuda:device/{n}"} | one) + "\n"
-            for n, one in enumerate(cases)
-        )
-    )
-    return folder
 
 
 def cell_of(folder, cases, planned=None):
@@ -112,6 +78,30 @@ def test_a_partial_cell_names_the_smallest_condition(tmp_path, fails, note):
     ]
     cases = [case("error" if fails(variant) else "pass", **variant) for variant in variants]
     assert cell_of(tmp_path, cases).notes == [f"{note} (error)"]
+
+
+@pytest.mark.parametrize(
+    ("touched", "copies", "notes"),
+    [
+        ({4}, 1, ["needs the CPU only for messages of up to 4 bytes"]),
+        ({9000}, 1, ["needs the CPU with a count of 9000"]),
+        (
+            {4, 500, 9000},
+            0,
+            ["needs the CPU in every case", "never copies through the GPU's runtime"],
+        ),
+    ],
+)
+def test_a_condition_says_where_it_holds(tmp_path, touched, copies, notes):
+    cases = [
+        case(
+            fields={"conditions": ["needs the CPU"] * (size in touched), "runtime_copies": copies},
+            bytes=size,
+            count=size,
+        )
+        for size in (4, 500, 9000)
+    ]
+    assert cell_of(tmp_path, cases).notes == notes
 
 
 def test_no_rule_matches_a_forbidden_case_and_every_separable_case_is_matched():

@@ -47,6 +47,7 @@ static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_C
     if (!planted("device-no-wait"))
         wait(stream);
 
+    planted_gpu_fault |= planted("gpu-fault");
     if (planted("device-touch"))
         (void)*(volatile char *)(recvbuf + 1);
     if (planted("device-crash"))

@@ -12,6 +12,9 @@ static inline bool planted(const char *fault)
     return chosen && strcmp(chosen, fault) == 0;
 }
 
+/* From now on the GPU's runtime returns a sticky error. */
+extern bool planted_gpu_fault;
+
 static inline int size_of(MPI_Comm comm)
 {
     int size;

@@ -57,6 +57,13 @@ def device_table(columns: list[Column], procedures: list[str]) -> Table:
     )
 
 
+def headline_table(columns: list[Column], procedures: list[str]) -> Table:
+    """The same turned round, as a few procedures fit across a page and many libraries do not."""
+    table = device_table(columns, procedures)
+    rows = [[title, *(row[n] for row in table.rows)] for n, title in enumerate(table.header) if n]
+    return Table(["Library and memory", *procedures], rows)
+
+
 def _row(column: Column, procedure: str) -> list[Content]:
     cells = [column.cell(procedure, kind) for kind in column.kinds]
     kinds_with: dict[str, list[str]] = defaultdict(list)

@@ -1,0 +1,56 @@
+"""The installed forms, outside the checkout."""
+
+import os
+import subprocess
+import sys
+
+from suite import BUILD, ROOT
+
+CASES = ["api/MPI_Send/*", "kinds/DEF-1/*", "--profile", "quick", "--timeout", "2"]
+
+
+def call(*command, **variables):
+    finished = subprocess.run(
+        command, env=os.environ | variables, capture_output=True, text=True, cwd="/"
+    )
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+def check_runner(runner, results):
+    output = call(
+        ROOT / "ci/with", "mpich-5", runner, "run", *CASES, "-o", results, "--gpu", "emulated-cuda"
+    )
+    assert "emulated evidence" in output
+    assert "host-access" in output
+
+
+def test_an_installed_tree_works_after_it_has_moved(tmp_path):
+    call("cmake", "--install", BUILD / "mpich-5", "--prefix", tmp_path / "here")
+    moved = (tmp_path / "here").rename(tmp_path / "moved away")
+    check_runner(moved / "bin/mpikinds", tmp_path / "results")
+
+
+def test_pip_installs_both_commands_from_the_sdist(tmp_path):
+    call(sys.executable, "-m", "build", "--sdist", "--outdir", tmp_path, ROOT)
+    (sdist,) = tmp_path.glob("*.tar.gz")
+    programs = tmp_path / "venv/bin"
+    call(sys.executable, "-m", "venv", programs.parent)
+    options = (BUILD / "mpich-5/CMakeCache.txt").read_text().splitlines()
+    roots = next(line for line in options if line.startswith("MPIKINDS_CUDA_ROOTS")).partition("=")[
+        2
+    ]
+    call(
+        programs / "pip",
+        "install",
+        sdist,
+        MPI_HOME=str(ROOT / ".deps/mpich-5"),
+        CMAKE_ARGS=f"-DMPIKINDS_CUDA_ROOTS={roots}",
+    )
+
+    results = tmp_path / "results"
+    check_runner(programs / "mpikinds", results)
+    report = programs / "mpikinds-report"
+    for form in ("html", "markdown", "csv", "json", "junit", "baseline"):
+        assert "MPI_Send" in call(report, form, results)
+    assert call(report, "query", "--published", "MPICH 4.2.3", "MPI_Send", "system") == "yes\n"

@@ -1,0 +1,193 @@
+"""What scripts use: query, the Python API, diff, show and the exports."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import warnings
+from xml.etree import ElementTree
+
+import pytest
+from results_by_hand import HOSTILE, STORED, case, skipped, write_run
+from suite import BUILD, ROOT
+
+from mpikinds_report import OtherLibraryWarning, Support
+from mpikinds_report.cli import main
+from mpikinds_report.results import load_run, validator
+
+
+@pytest.fixture
+def command(capsys):
+    def call(*arguments):
+        status = main(list(map(str, arguments)))
+        output = capsys.readouterr()
+        return status, output.out + output.err
+
+    return call
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    sizes = [
+        case("error" if size > 1000 else "pass", op="sum", datatype="uint8", bytes=size)
+        for size in (4, 500, 9000)
+    ]
+    return write_run(
+        tmp_path / "mixed", [*sizes, case("inconclusive", op="max", datatype="int", bytes=4)]
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "first_line"),
+    [
+        ([], 1, "partial"),
+        (["--where", "op=MPI_SUM", "--where", "bytes<=500"], 0, "yes"),
+        (["--where", "size=100", "--where", "datatype=MPI_UINT8_T"], 0, "yes"),
+        (["--where", "bytes=600", "--where", "op=sum"], 1, "partial"),
+        (["--where", "bytes>1000"], 1, "no"),
+        (["--where", "bytes=4"], 3, "unconfirmed"),
+        (["--where", "bytes=10000"], 3, "unknown"),
+        (["--where", "op=prod"], 3, "unknown"),
+        (["--where", "bytes<=500", "--where", "op!=max", "--evidence", "hardware"], 3, "unknown"),
+        (
+            ["--where", "opp=sum"],
+            2,
+            "mpikinds-report: the results have no dimension of MPI_Send called 'opp'; did you "
+            "mean op?",
+        ),
+        (["--where", "bytes=4k"], 2, "mpikinds-report: bytes must be a whole number, not '4k'"),
+        (
+            ["--where", "sum"],
+            2,
+            "mpikinds-report: a condition looks like op=sum or bytes<=4096, not 'sum'",
+        ),
+    ],
+)
+def test_query(command, mixed, options, status, first_line):
+    answer = command("query", mixed, "mpi_SEND", "CUDA:device", *options)
+    assert (answer[0], answer[1].splitlines()[0]) == (status, first_line)
+
+
+def test_query_on_absent_unmeasured_and_mistyped_names(command):
+    assert command("query", STORED, "Send_c", "system", "--where", "count=1") == (1, "absent\n")
+    assert command("query", STORED, "MPI_Send", "rocm:device")[0] == 3
+    status, text = command("query", STORED, "MPI_Ialreduce", "system")
+    assert status == 2
+    assert "did you mean MPI_Iallreduce?" in text
+
+
+def test_query_of_the_published_table(command):
+    cell = ["MPI_Iallreduce", "cuda:device", "--published", "--where", "np=2"]
+    assert command("query", "openmpi 5.0.11 ob1", *cell) == (
+        1,
+        "no\nhost-access\nevidence: emulated\n",
+    )
+    status, text = command("query", "Open MPI 5.0.11", *cell)
+    assert status == 2
+    assert "Open MPI 5.0.11, UCX" in text
+
+
+def test_the_api_warns_of_another_library():
+    support = Support.from_results(STORED)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        support.check_library("Open MPI v5.0.11, package: Open MPI someone@somewhere\0")
+    with pytest.warns(OtherLibraryWarning, match=r"MPICH 5\.0\.2"):
+        support.check_library("MPICH Version:\t5.0.2\nMPICH Release date: x")
+
+
+@pytest.mark.parametrize(
+    ("library", "results", "summary"),
+    [
+        ("openmpi-5-ob1", "openmpi-5-ob1", "1 passed, 1 skipped in"),
+        ("mpich-5", "mpich-5", "2 skipped in"),
+        ("openmpi-5-ob1", "mpich-5", "2 skipped, 2 warnings in"),
+    ],
+)
+def test_the_mpi4py_example_skips_what_the_library_lacks(library, results, summary):
+    package = library.removesuffix("-ob1")
+    emulator = BUILD / package / "lib/mpikinds/emulated-cuda"
+    settings = {
+        "MPIKINDS_RESULTS": BUILD / "results" / results,
+        "LD_LIBRARY_PATH": f"{emulator}:{ROOT}/.deps/{package}/lib",
+        "MPI4PY_LIBMPI": ROOT / ".deps" / package / "lib/libmpi.so",
+        "CUDA_RUNTIME": min(emulator.glob("libcudart.so.*")),
+    }
+    example = [sys.executable, "-m", "pytest", "-q", ROOT / "docs/examples/test_with_mpi4py.py"]
+    finished = subprocess.run(
+        [ROOT / "ci/with", library, *example],
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert summary in finished.stdout, finished.stdout + finished.stderr
+
+
+def test_diff_gives_the_agreement_and_tells_fixes_from_regressions(command, tmp_path):
+    old = write_run(tmp_path / "old", [case(), case("host-access"), skipped("stopped-early")])
+    new = write_run(tmp_path / "new", [case(), case(), case()], evidence="hardware")
+    status, text = command("diff", old, new)
+    rows = {" ".join(line.split()) for line in text.splitlines()}
+    assert status == 0
+    assert {
+        "- 1 of 2 cases agree (50%).",
+        "- 0 of 1 cell agree (0%).",
+        "- 1 case ran in at most one of the two.",
+    } <= rows
+    assert "| MPI_Send | cuda:device | partial | yes | fixed |" in rows
+    status, text = command("diff", new, old)
+    assert (status, text.count("regressed")) == (1, 2)
+
+
+def test_show_has_the_message_the_library_and_the_command(command):
+    case_id = "api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"
+    status, text = command("show", STORED, case_id)
+    assert status == 0
+    for expected in (
+        "the CPU read",
+        "Open MPI v5.0.11",
+        "(emulated)",
+        f"mpikinds run {case_id} --gpu emulated-cuda",
+    ):
+        assert expected in text
+    assert f"did you mean {case_id}?" in command("show", STORED, case_id + "x")[1]
+
+
+def test_the_exports_keep_text_as_text(command, tmp_path):
+    message = HOSTILE + "\x00\ufffe]]>"
+    cases = [case(), case("error", fields={"message": message, "required": True}), case("hang")]
+    folder = write_run(tmp_path, cases, library="\t=HYPERLINK(1)\r", label='a"\nb', complete=False)
+    path = folder / "results.jsonl"
+    path.write_bytes(path.read_bytes().replace(b"]]>", b"]]>\xff"))
+
+    (row,) = csv.DictReader(io.StringIO(command("csv", folder)[1]))
+    assert (row["library"], row["status"], row["finished"]) == (
+        "'=HYPERLINK(1), a\" b",
+        "partial",
+        "no",
+    )
+    table = json.loads(command("json", folder)[1])
+    validator("table")(table)
+    assert table["runs"][0]["complete"] is False
+    (suite,) = ElementTree.fromstring(command("junit", folder)[1])
+    assert [suite.get(name) for name in ("tests", "failures", "skipped", "errors")] == [
+        "4",
+        "1",
+        "1",
+        "1",
+    ]
+    assert suite.find("*/failure").get("message").startswith(HOSTILE[:40])
+
+
+def test_a_packed_run_reads_the_same_and_a_damaged_one_is_named(command, tmp_path):
+    assert command("pack", STORED, "-o", tmp_path)[0] == 0
+    assert command("markdown", tmp_path) == command("markdown", STORED)
+    assert len(load_run(tmp_path).records) == len(load_run(STORED).records)
+    assert command("pack", tmp_path, "-o", STORED)[0] == 2
+    packed = tmp_path / "results.jsonl.xz"
+    packed.write_bytes(packed.read_bytes()[:100])
+    status, text = command("csv", tmp_path)
+    assert status == 2
+    assert "results.jsonl.xz:1" in text
