@@ -152,9 +152,9 @@ build() {
     [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
     say "Building $folder"
     quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" \
-        "-DMPIKINDS_ROCM_ROOTS=$rocm_roots" "$@"
+        "-DMPIKINDS_ROCM_ROOTS=$rocm_roots" "$@" || stop "cannot configure $folder"
     echo "$PWD $*" >"$folder/.options"
-    quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)"
+    quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)" || stop "cannot build $folder"
 }
 
 # choose_library NAME: sets the variables of an entry of the matrix; see entries.py.

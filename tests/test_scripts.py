@@ -46,7 +46,9 @@ def mixed(tmp_path):
         (["--where", "op=MPI_SUM", "--where", "bytes<=500"], 0, "yes"),
         (["--where", "size=100", "--where", "datatype=MPI_UINT8_T"], 0, "yes"),
         (["--where", "bytes=600", "--where", "op=sum"], 1, "partial"),
-        (["--where", "bytes>1000"], 1, "no"),
+        (["--where", "bytes>=9000"], 1, "no"),
+        (["--where", "bytes<=4096", "--where", "op=sum"], 1, "partial"),
+        (["--where", "bytes<=10000"], 3, "unknown"),
         (["--where", "bytes=4"], 3, "unconfirmed"),
         (["--where", "bytes=10000"], 3, "unknown"),
         (["--where", "op=prod"], 3, "unknown"),
@@ -68,6 +70,31 @@ def mixed(tmp_path):
 def test_query(command, mixed, options, status, first_line):
     answer = command("query", mixed, "mpi_SEND", "CUDA:device", *options)
     assert (answer[0], answer[1].splitlines()[0]) == (status, first_line)
+
+
+def test_a_pass_with_a_buffer_on_the_host_is_no_yes_for_the_usual_call(command, tmp_path):
+    cases = [case("host-access", on="all", ranks=2), case(on="send", ranks=4)]
+    query = ["query", write_run(tmp_path, cases), "MPI_Send", "cuda:device", "--where", "ranks=4"]
+    assert command(*query)[0] == 3
+    assert command(*query, "--where", "on=send")[0] == 0
+
+
+def test_reports_replace_only_their_own_files(command, tmp_path):
+    assert [command("markdown", STORED, "-o", tmp_path)[0] for _ in range(2)] == [0, 0]
+    (tmp_path / "README.md").write_text("mine")
+    assert command("markdown", STORED, "-o", tmp_path)[0] == 2
+    assert (tmp_path / "README.md").read_text() == "mine"
+
+    assert [command("pack", STORED, "-o", tmp_path / "packed")[0] for _ in range(2)] == [0, 0]
+    assert "@" not in load_run(tmp_path / "packed").manifest["library"]
+    hardware = write_run(tmp_path / "hardware", [case()], evidence="hardware")
+    assert command("pack", hardware, "-o", tmp_path / "packed")[0] == 2
+
+
+def test_a_size_that_is_no_number_is_damage(command, tmp_path):
+    status, text = command("query", write_run(tmp_path, [case(bytes="x")]), "Send", "cuda:device")
+    assert status == 2
+    assert "results.jsonl:1" in text
 
 
 def test_query_on_absent_unmeasured_and_mistyped_names(command):
@@ -139,6 +166,9 @@ def test_diff_gives_the_agreement_and_tells_fixes_from_regressions(command, tmp_
     assert "| MPI_Send | cuda:device | partial | yes | fixed |" in rows
     status, text = command("diff", new, old)
     assert (status, text.count("regressed")) == (1, 2)
+    on_condition = write_run(tmp_path / "c", [case(fields={"conditions": ["x"]}), case(), case()])
+    assert command("diff", new, on_condition)[0] == 1
+    assert command("diff", new, write_run(tmp_path / "empty", []))[0] == 2
 
 
 def test_show_has_the_message_the_library_and_the_command(command):

@@ -57,9 +57,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: |
           for name in $NAMES; do
-            ci/matrix "$name"
-            .deps/python-environment/bin/mpikinds-report pack "results/matrix/$name" -o "packed/$name-hardware"
+            ci/matrix "$name" || status=1
+            .deps/python-environment/bin/mpikinds-report pack "results/matrix/$name" -o "packed/$name-hardware" || status=1
           done
+          exit "${status:-0}"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -7,7 +7,8 @@
 
 #define FIRST_BATCH 4
 #define MAX_EVENTS (1 << 21)
-/* Longer than a time slice, so that ranks on one core meet too. */
+/* Longer than a time slice, so that ranks on one core meet too. With no overlap yet, as on a busy
+ * machine, batches grow beyond it. */
 #define SECONDS_PER_BATCH 0.008
 /* The contest ends at the first of these: much overlap; some, after a while; the limit. */
 #define MUCH_OVERLAP 200
@@ -111,7 +112,9 @@ void contend(const struct trial *trial, struct event (*turn)(struct contest *c))
         size_t overlap = c.counts_collisions ? c.collisions : history_overlap(&history);
         progress = of_all_ranks(
             (struct progress){overlap, now - start, now - batch_start, trial_has_failed()});
-        batch *= progress.batch_seconds < SECONDS_PER_BATCH ? 2 : 1;
+        batch *= progress.batch_seconds < (progress.overlap ? SECONDS_PER_BATCH : MAX_SECONDS / 8)
+                     ? 2
+                     : 1;
     }
     end_if_failed(!trial_had_error());
     close_epoch(stage);

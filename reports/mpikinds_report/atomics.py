@@ -41,7 +41,7 @@ def _pairs_of(topic: str, record: Record) -> list[tuple[str, str]]:
     if topic == "atomics":
         operations = [str(variant.get("op", COMPARE_AND_SWAP))]
     elif topic == "contention":
-        operations = OPERATIONS_OF_TURNS.get(str(variant["turn"]), ["sum"])
+        operations = OPERATIONS_OF_TURNS.get(str(variant.get("turn")), ["sum"])
     else:
         operations = ["replace", "no_op"] if topic == "ordering" else []
     return [(str(variant.get("datatype", "int")), operation) for operation in operations]

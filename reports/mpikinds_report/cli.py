@@ -9,7 +9,7 @@ from pathlib import Path
 from . import baseline, exports, markdown, published, site
 from .compare import Comparison
 from .document import printable
-from .pages import case
+from .pages import case, procedures
 from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
 from .support import Support
 from .table import Column, columns_of
@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("folders", metavar="DIR", type=Path, nargs="*", help="results")
         command.add_argument("--published", action="store_true", help="add the published columns")
     add("baseline", "a baseline file that accepts a run", "DIR")
-    add("diff", "what differs between two runs; exits 1 if a case regressed", "OLD", "NEW")
+    add("diff", "what differs between two runs; exits 1 on a regression", "OLD", "NEW")
     add("show", "one case as Markdown, for a bug report", "DIR").add_argument("id", metavar="ID")
     add("pack", "a compact copy of a run, which every command reads", "DIR")
 
@@ -97,6 +97,13 @@ def _columns(*folders: Path) -> list[Column]:
     return columns_of([load_run(folder) for folder in folders])
 
 
+def _refuse_foreign(folder: Path, files: dict[str, str]) -> None:
+    """Many a folder has a README.md or an index.html of its own."""
+    for path in (folder / name for name in ("README.md", "index.html") if name in files):
+        if path.is_file() and procedures.TITLE not in path.read_text("utf-8", "replace")[:400]:
+            raise ResultsError(f"{path} is not a report of mpikinds; name another folder")
+
+
 def _report(options: argparse.Namespace) -> None:
     folders = [*options.folders, *(published.folders() if options.published else [])]
     if not folders:
@@ -109,7 +116,9 @@ def _report(options: argparse.Namespace) -> None:
         and options.command in AS_FOLDER
         and (output.is_dir() or (options.command == "html" and not output.suffix))
     ):
-        for name, text in AS_FOLDER[options.command](columns).items():
+        files = AS_FOLDER[options.command](columns)
+        _refuse_foreign(output, files)
+        for name, text in files.items():
             _write(text, output / name)
     else:
         _write(FORMATS[options.command][1](columns), output)
@@ -158,6 +167,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(options)
     except ResultsError as error:
         message = str(error)
+    except KeyError as error:
+        message = f"the results are damaged: a record lacks {error}"
     except OSError as error:
         message = f"cannot write {error.filename or 'the report'}: {error.strerror}"
     print(f"mpikinds-report: {printable(message)}", file=sys.stderr)

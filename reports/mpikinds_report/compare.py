@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .document import Block, Content, Entry, Heading, Items, Page, Table, count_of, say
+from .document import Block, Content, Entry, Heading, Items, Page, Table, count_of
 from .kinds import is_gpu
-from .results import Record
+from .results import Record, ResultsError
 from .table import Column
 
 RANKS = {"absent": 0, "no": 0, "partial": 1, "yes": 2}
@@ -45,6 +45,8 @@ class Comparison:
             if record.id in earlier
             and "stopped-early" not in (record.skip_reason, earlier[record.id].skip_reason)
         ]
+        if not self.cases:
+            raise ResultsError("the two runs have no case in common")
         self.differing = [pair for pair in self.cases if _result(pair[0]) != _result(pair[1])]
         self.cells = sorted(
             {(str(r.procedure), r.memory) for _, r in self.cases if r.procedure and not r.clause}
@@ -52,7 +54,8 @@ class Comparison:
 
     @property
     def has_regression(self) -> bool:
-        return any(_case_change(*pair) == REGRESSED for pair in self.differing)
+        in_cells = any(row[-1] == REGRESSED for row in self._cell_rows())
+        return in_cells or any(_case_change(*pair) == REGRESSED for pair in self.differing)
 
     def _cell_rows(self) -> list[list[Content]]:
         statuses = (
@@ -106,6 +109,4 @@ class Comparison:
                 Heading("Cases"),
                 Table(["Cases of", "Old", "New", "Change", "Count"], self._case_rows()),
             ]
-        elif not self.cases:
-            blocks.append(say("The runs have no case in common."))
         return Page("diff", "Differences", blocks)

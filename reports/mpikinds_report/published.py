@@ -4,6 +4,7 @@ import json
 import lzma
 import re
 from pathlib import Path
+from typing import Any
 
 from .results import (
     MANIFEST,
@@ -19,6 +20,8 @@ from .results import (
 from .table import name_of
 
 FOLDER = Path(__file__).with_name("published")
+# In a version string: who built the library where, and the folders of its paths.
+BUILD_PLACES = re.compile(r" [^\s,@]+@[^\s,]+|(?<![\w.])/[^\s'\",:]*/")
 
 
 def folders() -> list[Path]:
@@ -47,6 +50,11 @@ def find(name: str) -> Path:
     return found[0]
 
 
+def _column_of(manifest: dict[str, Any]) -> tuple[str, str]:
+    """A newer version of the library may replace a column."""
+    return re.sub(r" \d[^,]*", "", name_of(manifest)), manifest["evidence"]
+
+
 def pack(source: Path, target: Path) -> None:
     """Keeps all but the logs and the cases' times, which would not compress."""
     manifest = load_run(source).manifest
@@ -54,6 +62,8 @@ def pack(source: Path, target: Path) -> None:
         raise ResultsError(f"the run in {source} is unfinished; finish it with --resume")
     if (target / RECORDS).exists() or source.resolve() == target.resolve():
         raise ResultsError(f"{target} holds results of its own; name another folder")
+    if (target / MANIFEST).exists() and _column_of(load_manifest(target)) != _column_of(manifest):
+        raise ResultsError(f"{target} holds another column; remove it, or use another name")
     records = [
         json.loads(line) | {"seconds": 0} for _, line in record_lines(records_path(source), True)
     ]
@@ -63,4 +73,5 @@ def pack(source: Path, target: Path) -> None:
     )
     target.mkdir(parents=True, exist_ok=True)
     (target / PACKED_RECORDS).write_bytes(lzma.compress(text.encode()))
-    (target / MANIFEST).write_bytes((source / MANIFEST).read_bytes())
+    manifest["library"] = BUILD_PLACES.sub("", manifest["library"])
+    (target / MANIFEST).write_text(json.dumps(manifest, indent=0) + "\n")

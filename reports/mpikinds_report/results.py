@@ -162,6 +162,8 @@ def load_run(folder: Path) -> Run:
             raise ResultsError(f"{path}:{number}: {error}") from error
         except (ValueError, RecursionError) as error:
             raise ResultsError(f"{path}:{number}: not JSON: {error}") from error
+        if str in map(type, map(record.variant.get, ("count", "bytes", "ranks"))):
+            raise ResultsError(f"{path}:{number}: count, bytes and ranks must be numbers")
         if records.setdefault(record.id, record) is not record:
             raise ResultsError(f"{path}:{number}: a second record of {record.id}")
     return Run(folder, manifest, list(records.values()))

@@ -18,6 +18,7 @@ from .table import Column, columns_of
 
 ALIASES = {"n": "count", "np": "ranks", "size": "bytes", "type": "datatype"}
 SIZES = ("count", "bytes")
+PATHS = ("on", "comm", "layout", "in_place", "window")
 RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -81,13 +82,41 @@ def _around(records: Sequence[Record], name: str, size: int) -> list[Record]:
     )
 
 
+def _in_range(records: Sequence[Record], name: str, relation: str, bound: int) -> list[Record]:
+    """With the tested sizes around the range's end, which may fail anywhere between them."""
+    last = bound + {"<": -1, ">": 1}.get(relation, 0)
+    edge = {record.id for record in _around(records, name, last)}
+    return [
+        r
+        for r in records
+        if edge and (r.id in edge or RELATIONS[relation](int(r.variant[name]), bound))
+    ]
+
+
+def _untried(records: list[Record], plain: Record, given: set[str]) -> bool:
+    """Whether the cases that are left all take an unusual path that the caller did not ask about.
+
+    Variants cover pairs of values, so three conditions may leave one case with, say, its receive
+    buffer on the host. Its pass says nothing about the caller's call.
+    """
+    moved = [record for record in records if record.moves_data]
+    if given.intersection(SIZES):
+        largest = max((int(record.variant.get("bytes", 0)) for record in moved), default=0)
+        moved = [record for record in moved if record.variant.get("bytes", 0) == largest]
+    open_choices = [name for name in PATHS if name not in given]
+    return not any(
+        all(record.variant.get(name) == plain.variant.get(name) for name in open_choices)
+        for record in moved
+    )
+
+
 def _narrowed(records: list[Record], name: str, relation: str, value: str) -> list[Record]:
     having = [record for record in records if name in record.variant]
     if having and isinstance(having[0].variant[name], int):
         if not re.fullmatch(r"[0-9]{1,18}", value):
             raise ResultsError(f"{name} must be a whole number, not '{value}'")
         if relation in RELATIONS:
-            return [r for r in having if RELATIONS[relation](int(r.variant[name]), int(value))]
+            return _in_range(having, name, relation, int(value))
         if relation == "=" and name in SIZES:
             return _around(having, name, int(value))
     elif having and relation in RELATIONS:
@@ -144,11 +173,19 @@ class Support:
         if evidence and is_gpu(kind) and its_evidence != evidence:
             return Answer("unknown", (f"the run has no {evidence} evidence",), its_evidence)
 
-        records = column.grouped.get((procedure, kind, None), [])
+        records = everything = column.grouped.get((procedure, kind, None), [])
         if column.cell(procedure, kind).status != "absent":
             for condition in parsed:
                 records = _narrowed(records, *condition)
         cell = judge(records, column.missing[procedure, kind, None])
+        if cell.status == "yes" and column.cell(procedure, kind).status != "yes":
+            plain = min(everything, key=lambda record: len(record.id))  # ids leave defaults out
+            if _untried(records, plain, {name for name, _, _ in parsed}):
+                return Answer(
+                    "unconfirmed",
+                    (f"only unusual cases match, such as {records[0].id}",),
+                    its_evidence,
+                )
         return Answer(
             cell.status, tuple(cell.notes) if records else ("no such case was run",), its_evidence
         )
