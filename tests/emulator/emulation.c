@@ -22,6 +22,18 @@ static bool cpu_reaches(const void *address)
     return reached;
 }
 
+TEST(a_module_loads_and_its_kernel_is_refused)
+{
+    CUmodule module;
+    CUfunction function;
+    OK(cudaSetDevice(0));
+    OK(cuModuleLoadFatBinary(&module, "image"));
+    OK(cuModuleGetFunction(&function, module, "kernel"));
+    EXPECT_EQUAL(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL),
+                 CUDA_ERROR_NOT_SUPPORTED);
+    OK(cuModuleUnload(module));
+}
+
 TEST(device_memory_can_be_exposed_and_concealed_again)
 {
     char *device = device_memory(100, 4);

@@ -16,7 +16,8 @@ CUresult driver_need_init(void)
 
 CUresult driver_unmodelled(const char *call)
 {
-    emu_report_limit(strstr(call, "Launch") ? EMULATOR_KERNEL : EMULATOR_UNMODELLED, call);
+    bool about_kernel = strstr(call, "Launch") || strstr(call, "cuOccupancy");
+    emu_report_limit(about_kernel ? EMULATOR_KERNEL : EMULATOR_UNMODELLED, call);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
