@@ -48,7 +48,6 @@ def test_usage_errors(arguments, cause):
         (["--profile", "huge"], "quick, default or full"),
         (["--require", "gpu"], "--require must be"),
         (["--require", "cuda"], "this run has no such GPU"),
-        (["--gpu", "emulated-rocm"], "no rocm backend"),
         (["--baseline", "missing.txt"], "missing.txt: No such file"),
         (["--io-dir", "/proc/nowhere"], "/proc/nowhere"),
         (["--launcher", "no-such-launcher -v"], "'no-such-launcher' does not exist"),

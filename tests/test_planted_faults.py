@@ -73,6 +73,17 @@ def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes
     assert all(r["skip_reason"] == "stopped-early" for r in records[crashes:])
 
 
+def test_a_cell_stops_early_when_only_the_first_case_of_a_job_passes(tmp_path):
+    finished = run(
+        tmp_path, "api/MPI_Allgather/mpi:alloc_mem/*np=2*", fault="crash-from-second-call"
+    )
+    records = finished.records.values()
+    assert sum(record.get("flaky", False) for record in records) == 9
+    assert any(record.get("skip_reason") == "stopped-early" for record in records)
+    [column] = columns_of([load_run(tmp_path)])
+    assert column.cell("MPI_Allgather", "mpi:alloc_mem").status != "yes"
+
+
 @pytest.mark.parametrize(
     ("fault", "cell", "prerequisite"),
     [

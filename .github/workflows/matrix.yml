@@ -19,6 +19,7 @@ jobs:
         shell: bash
         run: |
           . ci/setup.sh
+          # shellcheck disable=SC2119 # its argument is optional
           need_python
           names=$("$venv/bin/python" ci/entries.py --published | jq --raw-input --null-input --compact-output '[inputs]')
           echo "names=$names" >>"$GITHUB_OUTPUT"

@@ -24,11 +24,11 @@ const struct origin origins[] = {
     {"spawning-world", &spawning},
     {"session", NULL, true},
     {"launched-session", &launched, true},
-    {"first-session", NULL, true, {FIRST, SECOND}, 0},
-    {"second-session", NULL, true, {FIRST, SECOND}, 1},
+    {"first-session", NULL, true, 0, {FIRST, SECOND}},
+    {"second-session", NULL, true, 1, {FIRST, SECOND}},
     {"lone-session", &lone, true},
     {"lone-launched-session", &lone_launched, true},
-    {"lone-first-session", &lone, true, {FIRST, SECOND}, 0},
+    {"lone-first-session", &lone, true, 0, {FIRST, SECOND}},
     {"odd-session", &odd, true},
 };
 const size_t origin_count = LENGTH(origins);

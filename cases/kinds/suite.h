@@ -7,8 +7,8 @@ struct origin {
     const char *name;
     const struct launch_setup *setup;
     bool is_session;
+    int used;                /* which of these the case gets: */
     const char *requests[2]; /* of the sessions that are opened */
-    int used;                /* the one that the case gets */
 };
 
 /* In the order of enum origins. */

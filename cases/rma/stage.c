@@ -2,6 +2,7 @@
 
 #include "harness/common/clock.h"
 
+#include <errno.h>
 #include <string.h>
 #include <time.h>
 
@@ -108,6 +109,7 @@ void close_epoch(const struct stage *stage)
 
 void pause_for(double seconds)
 {
-    for (double end = seconds_now() + seconds; seconds > 0; seconds = end - seconds_now())
-        nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * seconds) % 1000000000}, NULL);
+    struct timespec left = {(time_t)seconds, (long)(1e9 * seconds) % 1000000000};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
 }

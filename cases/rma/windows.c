@@ -17,7 +17,7 @@ static bool is_empty(int rank)
 static void fill_slice(char *slice, int from, int to, int round)
 {
     pattern_fill(slice, SLICE,
-                 pattern_key(running_trial()->seed, (uint64_t)(round * 16 + from * 4 + to)));
+                 pattern_key(running_trial()->seed, (uint64_t)round * 16 + from * 4 + to));
 }
 
 static void expect_attributes(const struct stage *stage)

@@ -11,6 +11,7 @@ struct cell {
     const char *memory;
     unsigned in_profile;            /* cases, selected or not */
     unsigned ended_jobs, survivors; /* cases that ran, by whether they ended their job */
+    unsigned flaky;                 /* survivors whose first try ended a job */
     bool has_hung, has_failed, has_failed_twin; /* each of them believed */
     bool shown_failing;
 };

@@ -97,7 +97,7 @@ char *manifest_json(const struct run *run, bool complete)
     member(&out, "format");
     text_printf(&out, "%d", FORMAT);
     string_member(&out, "suite_version", SUITE_VERSION);
-    taken_member(&out, "library", public_text(run->facts.library));
+    taken_member(&out, "library", public_version(run->facts.library));
     string_member(&out, "label", options->label);
     string_member(&out, "library_build", run->facts.library_build);
     string_member(&out, "mpi_version", run->facts.mpi_version);

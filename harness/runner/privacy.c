@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <pwd.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -93,6 +94,25 @@ char *public_text(const char *text)
     cleaned = without_word(cleaned, host, "(host)");
     cleaned = without_word(cleaned, short_host, "(host)");
     return without_word(cleaned, user, "(user)");
+}
+
+char *public_version(const char *version)
+{
+    regex_t places;
+    if (regcomp(&places,
+                " [^[:space:],@]+@[^[:space:],]+|([^[:alnum:]_.:/]|-[IL])/[^[:space:]'\",:]*/",
+                REG_EXTENDED) != 0)
+        die("out of memory");
+    struct text result = {0};
+    for (regmatch_t match[2]; regexec(&places, version, LENGTH(match), match, 0) == 0;
+         version += match[0].rm_eo)
+        text_add_bytes(&result, version,
+                       (size_t)(match[1].rm_so < 0 ? match[0].rm_so : match[1].rm_eo));
+    regfree(&places);
+    text_add(&result, version);
+    char *cleaned = public_text(text_string(&result));
+    text_free(&result);
+    return cleaned;
 }
 
 /* Cuts each path in a list down to its last part. */

@@ -16,6 +16,8 @@ bool is_private_name(const char *name, size_t length);
 
 /* Replaces this machine's name, and the user's name and home folder. */
 char *public_text(const char *text);
+/* A version string without who built the library where, and without the folders of its paths. */
+char *public_version(const char *version);
 /* The VALUE of a NAME=VALUE setting, withheld or with its folders left out. */
 char *public_value(const char *setting);
 char *public_command(const struct words *command);

@@ -35,6 +35,7 @@ static void count_record(struct run *run, struct case_entry *entry, const struct
 {
     entry->recorded = true;
     entry->cell->ended_jobs += ended_job;
+    entry->cell->flaky += entry->flaky && !ended_job;
     entry->cell->survivors += !ended_job && strcmp(verdict->skip_reason, "stopped-early") != 0;
     tally_add(run, entry, verdict, is_required(run, entry, verdict));
 }
@@ -129,6 +130,7 @@ static const char *resume_record(struct run *run, struct case_entry **sorted, co
     copy_member(verdict.message, sizeof verdict.message, line, "message");
     verdict.idle = !json_is_true(json_member(line, "moves_data"));
     entry->retried = json_is_true(json_member(line, "retried"));
+    entry->flaky = json_is_true(json_member(line, "flaky"));
     count_record(run, entry, &verdict, json_is_true(json_member(line, "ended_job")));
     return NULL;
 }

@@ -200,10 +200,13 @@ static unsigned jobs_ended_by(const struct schedule *schedule, const struct cell
 static bool has_stopped_early(const struct schedule *schedule, const struct case_entry *entry)
 {
     const struct run *run = schedule->run;
+    if (run->options.isolate || run->options.profile == PROFILE_FULL)
+        return false;
+    unsigned patient_limit = 8 + entry->cell->survivors / 8;
     /* Where each case answers a question of its own, a few that crash must not blank the rest. */
-    unsigned limit = entry->outlasts_crashes ? 8 + entry->cell->survivors / 8 : ENDED_JOBS_PER_CELL;
-    return jobs_ended_by(schedule, entry->cell) >= limit && !run->options.isolate &&
-           run->options.profile != PROFILE_FULL;
+    unsigned limit = entry->outlasts_crashes ? patient_limit : ENDED_JOBS_PER_CELL;
+    /* A library that fails every call but a job's first would cost a launch for each case. */
+    return jobs_ended_by(schedule, entry->cell) >= limit || entry->cell->flaky >= patient_limit;
 }
 
 /* The next launch's plan, or NULL when the group is done. It starts with any held case. */
@@ -224,7 +227,7 @@ static char *next_plan(struct schedule *schedule)
         } else if (entry && entry != schedule->held && has_stopped_early(schedule, entry)) {
             skip(run, entry, "stopped-early",
                  formatted("%u cases of this cell had each ended a job",
-                           jobs_ended_by(schedule, entry->cell)));
+                           jobs_ended_by(schedule, entry->cell) + entry->cell->flaky));
             run->tally.to_launch--;
         } else if (entry) {
             if (!plan_add(&plan, at))

@@ -20,7 +20,7 @@ from .results import (
 from .table import name_of
 
 FOLDER = Path(__file__).with_name("published")
-# In a version string: who built the library where, and the folders of its paths.
+# Older runs have, in the version string, who built the library where, and the folders of its paths.
 BUILD_PLACES = re.compile(r" [^\s,@]+@[^\s,]+|(?<![\w.])/[^\s'\",:]*/")
 
 

@@ -14,6 +14,7 @@ static void leave_alone(char *device)
     hipMemcpy(device, "x", 1, hipMemcpyDefault);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it shares its type with writers. */
 static void load_far_end(char *device)
 {
     (void)((volatile char *)device)[SIZE - 1];

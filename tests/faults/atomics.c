@@ -71,7 +71,8 @@ int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, 
                MPI_Request *request)
 {
     static __typeof__(PMPI_Irecv) *next;
-    next = next ? next : dlsym(RTLD_NEXT, "PMPI_Irecv");
+    if (!next)
+        next = dlsym(RTLD_NEXT, "PMPI_Irecv");
     if (turn >= 0)
         close(turn);
     turn = -1;
@@ -81,8 +82,9 @@ int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, 
 int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int rank, MPI_Aint place,
                      MPI_Op op, MPI_Win win)
 {
-    if (planted("one-at-a-time") && turn < 0) {
-        turn = open(getenv("PLANTED_MARKER"), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    const char *marker = getenv("PLANTED_MARKER");
+    if (planted("one-at-a-time") && marker && turn < 0) {
+        turn = open(marker, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
         flock(turn, LOCK_EX);
     }
     if (planted("new-value") && op == MPI_BXOR) {

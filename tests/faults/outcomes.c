@@ -72,6 +72,9 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
         fputs("last words of the library\n", stderr);
         abort();
     }
+    static int calls;
+    if (last && planted("crash-from-second-call") && calls++)
+        abort();
     if (last && planted("exit"))
         _exit(3);
     while (last && (planted("hang") || (planted("hang-once") && first_time())))

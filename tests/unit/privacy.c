@@ -54,3 +54,14 @@ TEST(a_message_loses_the_home_folder_and_the_host)
     expect_taken(public_text(message), "[(host):12] no ~/x, /home/adam or invalid root");
     free(message);
 }
+
+TEST(a_version_loses_its_builder_and_folders)
+{
+    expect_taken(public_version("Open MPI v5.0.11, package: Open MPI ada@login1 Distribution"),
+                 "Open MPI v5.0.11, package: Open MPI Distribution");
+    expect_taken(
+        public_version("configure: --prefix=/home/ada/mpi 'CC=/opt/ada/cc' -I/ada/include"),
+        "configure: --prefix=mpi 'CC=cc' -Iinclude");
+    expect_taken(public_version("Device: ch4:ofi/shm, see https://www.mpich.org/about/"),
+                 "Device: ch4:ofi/shm, see https://www.mpich.org/about/");
+}

@@ -98,10 +98,10 @@ static hsa_amd_pointer_info_t info_on(const char *pointer)
     return (hsa_amd_pointer_info_t){.type = HSA_EXT_POINTER_TYPE_UNKNOWN};
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is the vendor's. */
-hsa_status_t hsa_amd_pointer_info(const void *pointer, hsa_amd_pointer_info_t *info,
-                                  void *(*allocate)(size_t), uint32_t *agent_count,
-                                  hsa_agent_t **agents)
+hsa_status_t
+hsa_amd_pointer_info(const void *pointer, hsa_amd_pointer_info_t *info,
+                     /* NOLINTNEXTLINE(readability-non-const-parameter): the vendor's */
+                     void *(*allocate)(size_t), uint32_t *agent_count, hsa_agent_t **agents)
 {
     HSA_ENTRY;
     if (!pointer || !info)
