@@ -66,6 +66,16 @@ int main(int argc, char **argv)
         MPI_Recv(host, COUNT, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else if (strcmp(call, "replace_self") == 0) {
         MPI_Sendrecv_replace(device, COUNT, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    } else if (strcmp(call, "bcast_vector") == 0) {
+        MPI_Datatype vector;
+        MPI_Type_vector(2, 1, 2, MPI_INT, &vector);
+        MPI_Type_commit(&vector);
+        MPI_Bcast(device, 1, vector, 0, MPI_COMM_WORLD);
+    } else if (strcmp(call, "mrecv") == 0) {
+        MPI_Message message;
+        MPI_Isend(host, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &request);
+        MPI_Mprobe(1 - rank, 0, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
+        MPI_Mrecv(device, 1, MPI_INT, &message, MPI_STATUS_IGNORE);
     } else if (strcmp(call, "read_all") == 0) {
         read_all(device, rank);
     } else if (strcmp(call, "put") == 0 || strncmp(call, "accumulate", 10) == 0) {
