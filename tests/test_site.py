@@ -51,6 +51,14 @@ def test_the_first_page_is_small_and_starts_on_device_memory(page, folder):
     expect(page.locator("thead")).to_contain_text("emulated cuda")
 
 
+def test_a_library_is_shown_only_for_the_memory_that_it_ran_on(page, folder):
+    page.goto((folder / "index.html").as_uri())
+    without_gpu = page.locator("th[data-slug=mpich-4-2-3]")
+    expect(without_gpu).to_be_hidden()
+    page.locator("[name=kind]").select_option("system")
+    expect(without_gpu).to_be_visible()
+
+
 def test_search_and_filters_narrow_the_rows_and_survive_a_reload(page, folder):
     page.goto((folder / "index.html").as_uri())
     page.get_by_label("Procedure").fill("iALLred")

@@ -36,30 +36,38 @@ def bits(flags: Iterable[bool]) -> int:
 
 def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T] | None:
     """The sound rule with the most wanted cases for its cost; of equals, the first."""
+
+    def purity(cases: int) -> float:
+        return (cases & wanted).bit_count() / (cases & (wanted | forbidden)).bit_count()
+
     terms = [term for term in terms if term.cases & wanted]
+    cheapest = min((term.cost for term in terms), default=1.0)
     best: Rule[T] | None = None
     best_score = 0.0
     unsound: list[Rule[T]] = [Rule((), -1, 0.0)]
-    for _ in range(MAX_TERMS):
-        longer: dict[int, Rule[T]] = {}
+    for length in range(1, MAX_TERMS + 1):
+        longer: dict[int, tuple[float, Rule[T], Term[T]]] = {}  # by its cases
         for rule in unsound:
+            hits, misses = rule.cases & wanted, rule.cases & forbidden
+            if hits.bit_count() / (rule.cost + cheapest) <= best_score:
+                continue
             for term in terms:
-                cases = rule.cases & term.cases
+                is_sound = not misses & term.cases
+                if not is_sound and length == MAX_TERMS:
+                    continue
                 cost = rule.cost + term.cost
-                score = (cases & wanted).bit_count() / cost
+                score = (hits & term.cases).bit_count() / cost
                 if score <= best_score:
                     continue  # more terms could only lower it
-                if not cases & forbidden:
+                cases = rule.cases & term.cases
+                if is_sound:
                     best, best_score = Rule((*rule.terms, term), cases, cost), score
-                elif cases != rule.cases and (cases not in longer or cost < longer[cases].cost):
-                    longer[cases] = Rule((*rule.terms, term), cases, cost)
-        unsound = nlargest(
-            RULES_TO_EXTEND,
-            longer.values(),
-            key=lambda rule: (
-                (rule.cases & wanted).bit_count() / (rule.cases & (wanted | forbidden)).bit_count()
-            ),
-        )
+                elif cases != rule.cases and (cases not in longer or cost < longer[cases][0]):
+                    longer[cases] = cost, rule, term
+        unsound = []
+        for cases in nlargest(RULES_TO_EXTEND, longer, key=purity):
+            cost, rule, term = longer[cases]
+            unsound.append(Rule((*rule.terms, term), cases, cost))
     return best
 
 

@@ -111,7 +111,7 @@ def _common_questions(columns: list[Column]) -> list[Block]:
             blocks += [
                 Heading(question, 3),
                 say(answer),
-                Table(["Library", "Memory", "Measured"], rows),
+                Table(["Library", "Memory", "Measured support"], rows),
             ]
     return blocks
 

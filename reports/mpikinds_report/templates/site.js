@@ -19,12 +19,19 @@
     });
   }
 
+  function hasRun(index, kind) {
+    const rows = kind === "all" ? "tr" : `tr[data-kind="${kind}"]`;
+    return table.querySelector(`${rows} > td:nth-child(${index + 1}):not(.none)`);
+  }
+
   function apply() {
     const { search, kind, family, status, library } = Object.fromEntries(new FormData(form));
     const words = search.toLowerCase().split(/\s+/);
     const only = library ? headings.findIndex((heading) => heading.dataset.slug === library) : -1;
-    hider.textContent = only < 0 ? "" :
-      `#procedures tr > :nth-child(n+${FIRST_LIBRARY + 1}):not(:nth-child(${only + 1})) { display: none; }`;
+    hider.textContent = headings.map((_, index) => {
+      const shown = index < FIRST_LIBRARY || (only < 0 ? hasRun(index, kind) : index === only);
+      return shown ? "" : `#procedures tr > :nth-child(${index + 1}) { display: none; }`;
+    }).join("");
     table.classList.toggle("all-kinds", kind === "all");
     let count = 0;
     for (const body of table.tBodies) {
