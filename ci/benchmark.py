@@ -88,10 +88,10 @@ def main() -> None:
     parser.add_argument("runner", type=Path)
     parser.add_argument("--repeats", type=int, default=3, help="default runs to compare")
     parser.add_argument("--only", metavar="GLOB", help="time these cases, and nothing else")
-    options = parser.parse_args()
+    options, run_options = parser.parse_known_args()  # the rest are the entry's, for --only
     runner = options.runner
     if options.only:
-        print(f"{options.only}: {measure(runner, options.only)}")
+        print(f"{options.only}: {measure(runner, options.only, *run_options)}")
         return
 
     default = measure(runner, "api/*")
