@@ -20,6 +20,14 @@ find_package(Threads REQUIRED)
 add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
 target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads rt ${CMAKE_DL_LIBS})
 set_target_properties(mpikinds-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# That leaves out an MPI inside the source tree, such as one in .deps/.
+foreach(library IN LISTS MPI_C_LIBRARIES)
+  cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${library}" is_inside)
+  if(is_inside)
+    cmake_path(GET library PARENT_PATH folder)
+    set_property(TARGET mpikinds-worker APPEND PROPERTY INSTALL_RPATH "${folder}")
+  endif()
+endforeach()
 # These fill the buffers and, at each launch, pick the variants; -O2 leaves their loops scalar.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cases/covering.c
                             ${PROJECT_SOURCE_DIR}/cases/element.c ${PROJECT_SOURCE_DIR}/kinds/pattern.c

@@ -92,7 +92,7 @@ def test_the_matrix_file_reads_as_editors_save_it(tmp_path):
         ('[a]\nversion = "1"\nprefix = "/x"\nenvironment = { X = 1 }', "table of texts"),
         ('[a]\nversion = "1"\nconda = ["x"]\nfolder = "../x"', "only letters"),
         ('[mpich-4.2]\nversion = "1"\nconda = ["x"]', "name with a dot needs quotes"),
-        ("\n[a", "line 2"),
+        ("\n[a\n", "line 2"),
         ("", "no entries"),
     ],
 )

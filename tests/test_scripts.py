@@ -107,6 +107,7 @@ def test_query_on_absent_unmeasured_and_mistyped_names(command):
 
 def test_query_of_the_published_table(command):
     cell = ["MPI_Iallreduce", "cuda:device", "--published", "--where", "np=2"]
+    cell += ["--where", "comm=intra", "--where", "op=sum"]
     assert command("query", "openmpi 5.0.11 ob1", *cell) == (
         1,
         "no\nhost-access\nevidence: emulated\n",
@@ -130,7 +131,7 @@ def test_the_api_warns_of_another_library():
     [
         ("openmpi-5-ob1", "openmpi-5-ob1", "1 passed, 1 skipped in"),
         ("mpich-5", "mpich-5", "2 skipped in"),
-        ("openmpi-5-ob1", "mpich-5", "2 skipped, 2 warnings in"),
+        ("openmpi-5-ob1", "mpich-5", "OtherLibraryWarning: the results are for MPICH 5.0.2"),
     ],
 )
 def test_the_mpi4py_example_skips_what_the_library_lacks(library, results, summary):
