@@ -172,6 +172,14 @@ def test_diff_gives_the_agreement_and_tells_fixes_from_regressions(command, tmp_
     assert command("diff", new, write_run(tmp_path / "empty", []))[0] == 2
 
 
+@pytest.mark.parametrize(("now", "change"), [("pass", "fixed"), ("inconclusive", "changed")])
+def test_an_unconfirmed_cell_is_fixed_only_if_its_failures_now_pass(command, tmp_path, now, change):
+    old = write_run(tmp_path / "old", [case(), case("inconclusive"), case("host-access")])
+    new = write_run(tmp_path / "new", [case(), case("inconclusive"), case(now)])
+    text = " ".join(command("diff", old, new)[1].split())
+    assert f"| partial | unconfirmed | {change} |" in text
+
+
 def test_show_has_the_message_the_library_and_the_command(command):
     case_id = "api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"
     status, text = command("show", STORED, case_id)

@@ -23,7 +23,9 @@ def _case_change(old: Record, new: Record) -> str:
     )
 
 
-def _cell_change(old: str, new: str) -> str:
+def _cell_change(old: str, new: str, is_cured: bool) -> str:
+    if new == "unconfirmed" and is_cured:
+        return FIXED
     if old not in RANKS or new not in RANKS or RANKS[old] == RANKS[new]:
         return CHANGED
     return FIXED if RANKS[new] > RANKS[old] else REGRESSED
@@ -57,12 +59,19 @@ class Comparison:
         in_cells = any(row[-1] == REGRESSED for row in self._cell_rows())
         return in_cells or any(_case_change(*pair) == REGRESSED for pair in self.differing)
 
+    def _is_cured(self, procedure: str, kind: str) -> bool:
+        """Whether the cell had failures, and each of those cases now passes."""
+        key = procedure, kind, None
+        failed = {record.id for record in self.old.grouped[key] if record.failed}
+        passed = {record.id for record in self.new.grouped[key] if record.passed}
+        return bool(failed) and failed <= passed
+
     def _cell_rows(self) -> list[list[Content]]:
         statuses = (
             (*key, self.old.cell(*key).status, self.new.cell(*key).status) for key in self.cells
         )
         return [
-            [procedure, kind, old, new, _cell_change(old, new)]
+            [procedure, kind, old, new, _cell_change(old, new, self._is_cured(procedure, kind))]
             for procedure, kind, old, new in statuses
             if old != new
         ]
