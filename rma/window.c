@@ -60,12 +60,15 @@ void window_publish(struct window *window, const void *memory, const void *data)
     ranks_gather(&start, sizeof start, window->starts);
 }
 
-/* In the separate memory model, this is what brings a rank's two copies together. */
+/*
+ * In the separate memory model, this is what brings a rank's two copies together. An exclusive
+ * lock would wait for the origin's to be released, and so hide an unlock that returns too soon.
+ */
 static void synchronise_copies(const struct window *window)
 {
     int rank;
     PMPI_Comm_rank(window->comm, &rank);
-    if (CHECK(MPI_Win_lock, MPI_LOCK_EXCLUSIVE, rank, 0, window->handle))
+    if (CHECK(MPI_Win_lock, MPI_LOCK_SHARED, rank, 0, window->handle))
         CHECK(MPI_Win_unlock, rank, window->handle);
 }
 

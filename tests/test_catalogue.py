@@ -47,7 +47,11 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
 )
 def test_ids_are_stable(ids, suite, digest):
     """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
-    newer = ("rocm:",) if suite == "api/" else ()
+    newer = (
+        ("rocm:", "epoch=lock,stress=rounds", "window=dynamic,stress=rounds")
+        if suite == "api/"
+        else ()
+    )
     first = sorted(
         case for case in ids if case.startswith(suite) and not any(value in case for value in newer)
     )

@@ -31,6 +31,7 @@ def cell_of(folder, cases, planned=None):
         ([case(), case("inconclusive")], "unconfirmed"),
         ([case(), skipped("stopped-early")], "unconfirmed"),
         ([case(fields={"flaky": True})], "unconfirmed"),
+        ([case(fields={"retried": True})], "unconfirmed"),
         ([case(moves_data=False)], "unconfirmed"),
         ([skipped("absent")], "absent"),
         ([case("inconclusive")], "unknown"),

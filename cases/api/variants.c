@@ -120,6 +120,17 @@ static void add_other_allocators(struct rows *rows, struct row row, const char *
     }
 }
 
+/* A put or get of many blocks can outlast its unlock. That is a race, so one round may miss it. */
+static void add_rounds_of_many_blocks(struct rows *rows, struct row row, unsigned traits)
+{
+    if (traits & NOT_SYSTEM)
+        row = row_with(row, DIM_PLACEMENT, "origin", traits);
+    row = row_with(row, DIM_LAYOUT, "vector", traits);
+    row = row_with(row, DIM_FLAVOR, "dynamic", traits);
+    row = row_with(row, DIM_EPOCH, "lock", traits);
+    rows_add(rows, row_with(row, DIM_STRESS, "rounds", traits));
+}
+
 static struct variants choose_variants(unsigned traits, const struct allocator *allocator)
 {
     struct variants variants = {0};
@@ -145,6 +156,8 @@ static struct variants choose_variants(unsigned traits, const struct allocator *
     add_other_allocators(rows, large, allocator->kind);
     for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
         add_each(rows, large, dimension, traits, thorough ? ONCE : PAIRS, ONCE);
+    if (thorough && traits & WINDOW && !(traits & (ACCUMULATES | ONE_ELEMENT)))
+        add_rounds_of_many_blocks(rows, large, traits);
     variants.profile_end[PROFILE_DEFAULT] = rows->count;
 
     for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)

@@ -67,7 +67,9 @@ def status_of(records: Sequence[Record], not_run: int) -> str:
     if not passed:
         return "unknown"
     doubtful = not_run or any(
-        record.outcome == "inconclusive" or record.flaky or record.skip_reason == "stopped-early"
+        record.outcome == "inconclusive"
+        or record.passed_on_second_try
+        or record.skip_reason == "stopped-early"
         for record in records
     )
     return "unconfirmed" if doubtful or not moved else "yes"
@@ -86,8 +88,8 @@ def judge(records: Sequence[Record], not_run: int) -> Cell:
     if inconclusive:
         variant = inconclusive[0].id.rpartition("/")[2]
         notes.append(f"{count_of(len(inconclusive), 'case')} inconclusive, such as {variant}")
-    if flaky := sum(bool(record.flaky) for record in records):
-        notes.append(f"{count_of(flaky, 'case')} passed only on a second try")
+    if retried := sum(record.passed_on_second_try for record in records):
+        notes.append(f"{count_of(retried, 'case')} passed only on a second try")
     if stopped:
         notes.append(f"stopped early, with {count_of(stopped, 'case')} left")
     if not_run and records:

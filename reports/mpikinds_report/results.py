@@ -55,6 +55,7 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     skip_reason: Literal["absent", "not-applicable", "blocked", "stopped-early"] | None = None
     blocked_by: str | None = None
     reading: str | None = None
+    retried: bool = False
     flaky: bool = False
     runtime_copies: int = 0
     ipc_copies: int = 0
@@ -69,6 +70,11 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     @property
     def passed(self) -> bool:
         return self.outcome in ("pass", "observed")
+
+    @property
+    def passed_on_second_try(self) -> bool:
+        """Another case may have spoilt the first try, but so may a race in this one."""
+        return self.flaky or (self.retried and self.outcome == "pass")
 
 
 class Exchange(msgspec.Struct, frozen=True, gc=False):

@@ -44,7 +44,7 @@ def judge(column: Column, name: str) -> Entry:
         record
         for record in records
         if record.outcome == "inconclusive"
-        or record.flaky
+        or record.passed_on_second_try
         or record.skip_reason in ("blocked", "stopped-early")
     ]
     if failed:
