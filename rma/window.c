@@ -61,15 +61,21 @@ void window_publish(struct window *window, const void *memory, const void *data)
 }
 
 /*
- * In the separate memory model, this is what brings a rank's two copies together. An exclusive
- * lock would wait for the origin's to be released, and so hide an unlock that returns too soon.
+ * In the separate memory model, this brings a rank's two copies together. An exclusive lock would
+ * wait for the origin's to be released, and so hide an unlock that returns too soon.
  */
-static void synchronise_copies(const struct window *window)
+static bool lock_self(const struct window *window)
 {
     int rank;
     PMPI_Comm_rank(window->comm, &rank);
-    if (CHECK(MPI_Win_lock, MPI_LOCK_SHARED, rank, 0, window->handle))
-        CHECK(MPI_Win_unlock, rank, window->handle);
+    return CHECK(MPI_Win_lock, MPI_LOCK_SHARED, rank, 0, window->handle);
+}
+
+static void unlock_self(const struct window *window)
+{
+    int rank;
+    PMPI_Comm_rank(window->comm, &rank);
+    CHECK(MPI_Win_unlock, rank, window->handle);
 }
 
 /* The caller frees it unless it is MPI_GROUP_EMPTY. */
@@ -110,7 +116,8 @@ void window_open_epoch(const struct window *window)
     } else if (window->epoch == EPOCH_POST_START) {
         post_and_start(window);
     } else {
-        synchronise_copies(window);
+        if (lock_self(window))
+            unlock_self(window);
         ranks_barrier();
         if (window->epoch == EPOCH_LOCK)
             CHECK(MPI_Win_lock, MPI_LOCK_SHARED, locked_rank(window), 0, window->handle);
@@ -119,7 +126,8 @@ void window_open_epoch(const struct window *window)
     }
 }
 
-void window_close_epoch(const struct window *window)
+/* Returns whether the rank now holds a lock on its own window. */
+static bool close_epoch(const struct window *window)
 {
     if (window->epoch == EPOCH_FENCE) {
         CHECK(MPI_Win_fence, MPI_MODE_NOSUCCEED, window->handle);
@@ -132,8 +140,20 @@ void window_close_epoch(const struct window *window)
         else
             CHECK(MPI_Win_unlock_all, window->handle);
         ranks_barrier();
-        synchronise_copies(window);
+        return lock_self(window);
     }
+    return false;
+}
+
+void window_close_epoch(const struct window *window)
+{
+    if (close_epoch(window))
+        unlock_self(window);
+}
+
+void window_close_last_epoch(struct window *window)
+{
+    window->has_locked_self = close_epoch(window);
 }
 
 void window_detach(struct window *window)
@@ -148,6 +168,8 @@ void window_free(struct window *window)
     /* Freeing is collective, so a window that some rank lacks is left alone. */
     if (ranks_or(window->handle == MPI_WIN_NULL))
         return;
+    if (window->has_locked_self)
+        unlock_self(window);
     if (window->flavor == FLAVOR_DYNAMIC && !trial_had_error()) {
         window_detach(window);
         CHECK(MPI_Win_detach, window->handle, window->other_regions[0]);

@@ -21,6 +21,7 @@ struct window {
     MPI_Win handle;
     MPI_Aint starts[WINDOW_MAX_RANKS]; /* the displacement of each rank's data */
     void *attached;
+    bool has_locked_self;
     char other_regions[2][64]; /* so that a dynamic window has several */
 };
 
@@ -38,6 +39,8 @@ void window_publish(struct window *window, const void *memory, const void *data)
 /* Both are collective. After them, local stores and remote updates are visible to each other. */
 void window_open_epoch(const struct window *window);
 void window_close_epoch(const struct window *window);
+/* Skips the last unlock, during which late data could still arrive. Only window_free may follow. */
+void window_close_last_epoch(struct window *window);
 
 void window_detach(struct window *window);
 void window_free(struct window *window);

@@ -98,14 +98,15 @@ static void prepare_detach(struct call *c)
 
 static void close_epoch(struct call *c)
 {
-    window_close_epoch(&((struct exposure *)c->fixture)->window);
+    window_close_last_epoch(&((struct exposure *)c->fixture)->window);
 }
 
 static void close_and_detach(struct call *c)
 {
-    close_epoch(c);
+    struct window *window = &((struct exposure *)c->fixture)->window;
+    window_close_epoch(window);
     if (trial_end_prerequisite())
-        window_detach(&((struct exposure *)c->fixture)->window);
+        window_detach(window);
 }
 
 static void release(struct call *c)
