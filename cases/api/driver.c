@@ -1,5 +1,6 @@
 /* Runs a body as the case's variant asks: once, in rounds, many at a time, or on another thread. */
 #include "gpu/gpu.h"
+#include "harness/common/clock.h"
 #include "holdings.h"
 #include "kinds/grammar.h"
 #include "kinds/pattern.h"
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #define ROUNDS 24
+#define SECONDS_FOR_A_RACE 0.5
 #define PERSISTENT_STARTS 2
 #define SOME_RANK_FAILED (1U << 8)
 /* A buffer, its image and a copy to compare, on each of two ranks, with some to spare. */
@@ -130,6 +132,7 @@ static void *run_rounds(void *call)
     struct call c = *(const struct call *)call;
     MPI_Count full_count = c.count;
     int rounds = setting(&c, DIM_STRESS) == STRESS_ROUNDS ? ROUNDS : 1;
+    double deadline = seconds_now() + SECONDS_FOR_A_RACE;
     unsigned seen = 0;
     for (int round = 0; round < rounds && !(seen & SOME_RANK_FAILED); round++) {
         /* Sizes recur, grow and shrink, so that new buffers meet old addresses in many ways. */
@@ -137,6 +140,13 @@ static void *run_rounds(void *call)
         c.count = (full_count + divisors[round % LENGTH(divisors)] - 1) /
                   divisors[round % LENGTH(divisors)];
         c.key = pattern_key(c.trial->seed, (uint64_t)round);
+        seen |= run_round(c);
+    }
+    /* These rounds look for a race, which shows in few of them. */
+    bool races = rounds > 1 && value_of(c.row, DIM_LAYOUT)->send != &plain_layout;
+    c.count = full_count;
+    while (races && !(seen & SOME_RANK_FAILED) && !ranks_or(seconds_now() > deadline)) {
+        c.key = pattern_key(c.trial->seed, (uint64_t)rounds++);
         seen |= run_round(c);
     }
     if (!(seen & SOME_RANK_FAILED) && seen != (DATA_ARRIVED | TESTED_MEMORY_USED))
