@@ -70,7 +70,9 @@ def test_the_json_and_the_records_follow_their_schemas():
 def test_nothing_published_names_a_machine_or_a_person():
     own = [re.escape(name) for name in (socket.gethostname(), getpass.getuser()) if len(name) > 6]
     private = re.compile(
-        "|".join([r"/home/", r"/root/", r"/Users/", r"\w@\w", r"\.deps/", *own]).encode()
+        "|".join(
+            [r"/home/", r"/root/", r"/Users/", r"\w@\w", r"\.deps/", "/results/", *own]
+        ).encode()
     )
     for folder in published.folders():
         assert not private.search((folder / "run.json").read_bytes())

@@ -220,6 +220,14 @@ def test_the_exports_keep_text_as_text(command, tmp_path):
     assert suite.find("*/failure").get("message").startswith(HOSTILE[:40])
 
 
+def test_packing_cuts_the_folders_from_a_message(command, tmp_path):
+    message = "MPI_File_open(filename=/scratch/team/out/x) failed; see logs/a.log"
+    results = write_run(tmp_path / "run", [case("error", fields={"message": message})])
+    assert command("pack", results, "-o", tmp_path / "packed")[0] == 0
+    (record,) = load_run(tmp_path / "packed").records
+    assert record.message == "MPI_File_open(filename=x) failed; see logs/a.log"
+
+
 def test_a_packed_run_reads_the_same_and_a_damaged_one_is_named(command, tmp_path):
     assert command("pack", STORED, "-o", tmp_path)[0] == 0
     assert command("markdown", tmp_path) == command("markdown", STORED)

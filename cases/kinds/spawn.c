@@ -51,6 +51,8 @@ static void report_to_parents(MPI_Comm parent)
             PMPI_Send(value, value ? (int)strlen(value) + 1 : 0, MPI_CHAR, rank, 0, parent);
         free(value);
     }
+    /* A child that ends at once can break its parents' spawn, which no clause here is about. */
+    PMPI_Barrier(parent);
     MPI_Comm_disconnect(&parent);
 }
 
@@ -112,6 +114,7 @@ static void perform(enum experiment experiment)
     }
     for (size_t key = 0; key < LENGTH(keys); key++)
         seen[experiment].values[PARENTS_INTERCOMM][key] = value_on(inter, keys[key]);
+    NEED(PMPI_Barrier, inter);
     trial_check_prerequisite(MPI_Comm_disconnect(&inter), "MPI_Comm_disconnect");
     seen[experiment].done = true;
 }

@@ -20,8 +20,9 @@ from .results import (
 from .table import name_of
 
 FOLDER = Path(__file__).with_name("published")
+FOLDERS = re.compile(r"(?<![\w.])/[^\s'\",:]*/")
 # Older runs have, in the version string, who built the library where, and the folders of its paths.
-BUILD_PLACES = re.compile(r" [^\s,@]+@[^\s,]+|(?<![\w.])/[^\s'\",:]*/")
+BUILD_PLACES = re.compile(rf" [^\s,@]+@[^\s,]+|{FOLDERS.pattern}")
 
 
 def folders() -> list[Path]:
@@ -56,7 +57,7 @@ def _column_of(manifest: dict[str, Any]) -> tuple[str, str]:
 
 
 def pack(source: Path, target: Path) -> None:
-    """Keeps all but the logs and the cases' times, which would not compress."""
+    """Leaves out the logs, the folders in messages, and the times, which would not compress."""
     manifest = load_run(source).manifest
     if not manifest["complete"]:
         raise ResultsError(f"the run in {source} is unfinished; finish it with --resume")
@@ -67,6 +68,8 @@ def pack(source: Path, target: Path) -> None:
     records = [
         json.loads(line) | {"seconds": 0} for _, line in record_lines(records_path(source), True)
     ]
+    for record in records:
+        record["message"] = FOLDERS.sub("", record["message"])
     text = "".join(
         json.dumps(record, separators=(",", ":")) + "\n"
         for record in sorted(records, key=lambda record: record["id"])
