@@ -33,7 +33,10 @@ NATIVE = "rma/native/system/independence,datatype=int64,op=sum,window=allocate,h
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_fails_each_of_its_cases(tmp_path, fault, repeat):
     result = run(tmp_path, *FAULTS[fault], "--timeout", "5", fault=fault)
-    assert set(result.outcomes.values()) == {"wrong-data"}
+    assert "wrong-data" in result.outcomes.values()
+    for case, outcome in result.outcomes.items():
+        # If the update that gets lost is a lock's release, nobody takes the lock again.
+        assert outcome == "wrong-data" or (outcome == "hang" and "swap_lock" in case)
 
 
 @repeated
