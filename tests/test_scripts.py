@@ -131,7 +131,7 @@ def test_the_api_warns_of_another_library():
     [
         ("openmpi-5-ob1", "openmpi-5-ob1", "1 passed, 1 skipped in"),
         ("mpich-5", "mpich-5", "2 skipped in"),
-        ("openmpi-5-ob1", "mpich-5", "OtherLibraryWarning: the results are for MPICH 5.0.2"),
+        ("openmpi-5-ob1", "mpich-5", "2 skipped, 1 warning in"),
     ],
 )
 def test_the_mpi4py_example_skips_what_the_library_lacks(library, results, summary):
@@ -151,6 +151,8 @@ def test_the_mpi4py_example_skips_what_the_library_lacks(library, results, summa
         text=True,
     )
     assert summary in finished.stdout, finished.stdout + finished.stderr
+    warned = "OtherLibraryWarning: the results are for MPICH 5.0.2" in finished.stdout
+    assert warned == (library != results)
 
 
 def test_diff_gives_the_agreement_and_tells_fixes_from_regressions(command, tmp_path):

@@ -20,9 +20,9 @@ from .results import (
 from .table import name_of
 
 FOLDER = Path(__file__).with_name("published")
-FOLDERS = re.compile(r"(?<![\w.])/[^\s'\",:]*/")
+DIRECTORY_PART = re.compile(r"(?<![\w.])/[^\s'\",:]*/")
 # Older runs have, in the version string, who built the library where, and the folders of its paths.
-BUILD_PLACES = re.compile(rf" [^\s,@]+@[^\s,]+|{FOLDERS.pattern}")
+BUILD_PLACES = re.compile(rf" [^\s,@]+@[^\s,]+|{DIRECTORY_PART.pattern}")
 
 
 def folders() -> list[Path]:
@@ -69,7 +69,7 @@ def pack(source: Path, target: Path) -> None:
         json.loads(line) | {"seconds": 0} for _, line in record_lines(records_path(source), True)
     ]
     for record in records:
-        record["message"] = FOLDERS.sub("", record["message"])
+        record["message"] = DIRECTORY_PART.sub("", record["message"])
     text = "".join(
         json.dumps(record, separators=(",", ":")) + "\n"
         for record in sorted(records, key=lambda record: record["id"])
