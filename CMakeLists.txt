@@ -40,6 +40,7 @@ if(MPIKINDS_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(Spec)
 include(MpiUnderTest)
 if(NOT MPI_C_FOUND)
   return()

@@ -15,7 +15,7 @@ publish:
 	@ci/publish $(RESULTS)
 
 site:
-	@bash -ec '. ci/setup.sh; need_python; "$$venv/bin/mpikinds-report" html --published -o build/site'
+	@bash -ec '. ci/lib/setup.sh; need_python; "$$venv/bin/mpikinds-report" html --published -o build/site'
 	@echo "The published table: $(CURDIR)/build/site/index.html"
 
 test:

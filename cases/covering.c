@@ -1,6 +1,6 @@
 #include "covering.h"
 
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ void rows_add(struct rows *rows, struct row row)
     rows->items[rows->count++] = row;
 }
 
-/* One edition's search. Values are known by their place in `values`. */
+/* The search for the values up to one version. Values are known by their place in `values`. */
 struct search {
     const struct cover_problem *problem;
     struct cover_value values[COVER_MAX_VALUES];
@@ -144,14 +144,14 @@ static void cover_tuple(const struct search *search, int a, int b, int c, struct
     }
 }
 
-static void cover_edition(const struct cover_problem *problem, int edition, struct rows *rows)
+static void cover_version(const struct cover_problem *problem, int since, struct rows *rows)
 {
     int choices[COVER_MAX_DIMENSIONS] = {0};
     for (int i = 0; i < problem->value_count; i++)
-        choices[problem->values[i].dimension] += problem->values[i].edition <= edition;
+        choices[problem->values[i].dimension] += problem->values[i].since <= since;
     struct search search = {.problem = problem, .blank = problem->defaults};
     for (int i = 0; i < problem->value_count; i++) {
-        if (problem->values[i].edition <= edition && choices[problem->values[i].dimension] > 1) {
+        if (problem->values[i].since <= since && choices[problem->values[i].dimension] > 1) {
             search.values[search.count++] = problem->values[i];
             search.blank.at[problem->values[i].dimension] = COVER_UNSET;
         }
@@ -175,7 +175,7 @@ void cover(const struct cover_problem *problem, struct rows *rows)
 {
     int last = 0;
     for (int i = 0; i < problem->value_count; i++)
-        last = problem->values[i].edition > last ? problem->values[i].edition : last;
-    for (int edition = 0; edition <= last; edition++)
-        cover_edition(problem, edition, rows);
+        last = problem->values[i].since > last ? problem->values[i].since : last;
+    for (int since = 0; since <= last; since++)
+        cover_version(problem, since, rows);
 }

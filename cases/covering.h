@@ -22,8 +22,8 @@ void rows_add(struct rows *rows, struct row row);
 
 struct cover_value {
     unsigned char dimension, index;
-    /* Rows for one edition use no later value, so a value in a new edition changes no old row. */
-    unsigned char edition;
+    /* The version that added it. Rows for one version use no later value, so old rows stay. */
+    unsigned char since;
     bool in_triples; /* every triple of such values is covered too */
     /* It hides what other values would show, as a count of 0 does, so a row with it counts only
      * for the pairs that it is part of. */

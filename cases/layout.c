@@ -1,6 +1,6 @@
 #include "layout.h"
 
-#include "harness/worker/case.h"
+#include "harness/worker/test.h"
 
 static int contiguous(const struct element *element, bool alike, MPI_Datatype *type)
 {
@@ -55,21 +55,21 @@ MPI_Datatype layout_type(const struct layout *layout, const struct element *elem
 {
     MPI_Datatype type = element->type;
     if (layout->construct)
-        trial_need(layout->construct(element, alike, &type), "a datatype constructor");
+        test_need_prerequisite(layout->construct(element, alike, &type), "a datatype constructor");
     if (address) {
         MPI_Datatype item = type;
         MPI_Aint displacement;
-        NEED(MPI_Get_address, address, &displacement);
-        NEED(MPI_Type_create_hindexed, 1, (int[]){1}, &displacement, item, &type);
+        CHECK_PREREQUISITE(MPI_Get_address, address, &displacement);
+        CHECK_PREREQUISITE(MPI_Type_create_hindexed, 1, (int[]){1}, &displacement, item, &type);
         layout_free_type(item, element);
     }
     if (type != element->type)
-        NEED(MPI_Type_commit, &type);
+        CHECK_PREREQUISITE(MPI_Type_commit, &type);
     return type;
 }
 
 void layout_free_type(MPI_Datatype type, const struct element *element)
 {
     if (type != element->type)
-        NEED(MPI_Type_free, &type);
+        CHECK_PREREQUISITE(MPI_Type_free, &type);
 }

@@ -1,7 +1,7 @@
 # Finds CUDA headers, at most one set for each major version. Nothing else of the toolkit is needed.
 # Sets CUDA_MAJORS, the backend's version first, and CUDA_<major>_INCLUDE_DIR.
 
-cmake_policy(VERSION 3.20) # ci/setup.sh also runs this file as a script
+cmake_policy(VERSION 3.20) # ci/lib/setup.sh also runs this file as a script
 
 set(MPIKINDS_CUDA_ROOTS "" CACHE STRING "Prefixes with CUDA headers, looked at before the usual ones")
 option(MPIKINDS_CUDA "Build the CUDA backend and the software GPU if there are headers" ON)

@@ -28,9 +28,7 @@ if(NOT MPIEXEC_EXECUTABLE)
   set(MPIEXEC_EXECUTABLE "")
 endif()
 
-set(list_file ${PROJECT_SOURCE_DIR}/cases/api/procedures.tsv)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
-file(STRINGS ${list_file} rows REGEX "^MPI_")
+read_table(procedures.tsv)
 set(entry_points "")
 # Newer than MPI 3.1, and used by cases that are not about them.
 set(helpers MPI_Comm_create_from_group MPI_Comm_idup_with_info MPI_Group_from_session_pset

@@ -1,7 +1,7 @@
 # Finds the headers of HIP and HSA. Nothing else of ROCm is needed.
 # Sets HIP_MAJOR and HIP_INCLUDE_DIR.
 
-cmake_policy(VERSION 3.20) # ci/setup.sh also runs this file as a script
+cmake_policy(VERSION 3.20) # ci/lib/setup.sh also runs this file as a script
 
 set(MPIKINDS_ROCM_ROOTS "" CACHE STRING "Prefixes with HIP and HSA headers, looked at before the usual ones")
 option(MPIKINDS_ROCM "Build the ROCm backend and its software GPU if there are headers" ON)

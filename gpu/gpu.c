@@ -1,6 +1,6 @@
 #include "gpu.h"
 
-#include "harness/common/install.h"
+#include "harness/base/install.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -1,8 +1,10 @@
-add_library(common STATIC common/frame.c common/install.c common/plan.c common/text.c
-            common/verdict.c ${PROJECT_SOURCE_DIR}/kinds/grammar.c)
+# What the runner, the rank and the worker share. It needs no MPI.
+file(GLOB common_sources CONFIGURE_DEPENDS base/*.c protocol/*.c)
+add_library(common STATIC ${common_sources} ${PROJECT_SOURCE_DIR}/kinds/grammar.c
+            ${PROJECT_SOURCE_DIR}/kinds/vendors.c)
 
 configure_file(runner/config.h.in ${PROJECT_BINARY_DIR}/generated/config.h)
-file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.c)
+file(GLOB_RECURSE runner_sources CONFIGURE_DEPENDS runner/*.c)
 list(FILTER runner_sources EXCLUDE REGEX "/main\\.c$")
 add_library(runner STATIC ${runner_sources})
 target_link_libraries(runner PUBLIC common m)
@@ -15,7 +17,7 @@ target_link_libraries(mpikinds-rank PRIVATE common ${CMAKE_DL_LIBS})
 # A new file under cases/ is picked up without a change here.
 file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS worker/*.c ${PROJECT_SOURCE_DIR}/cases/*.c
      ${PROJECT_SOURCE_DIR}/kinds/*.c ${PROJECT_SOURCE_DIR}/rma/*.c)
-list(FILTER worker_sources EXCLUDE REGEX "/kinds/grammar\\.c$")
+list(FILTER worker_sources EXCLUDE REGEX "/kinds/(grammar|vendors)\\.c$")
 find_package(Threads REQUIRED)
 add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
 target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads rt ${CMAKE_DL_LIBS})

@@ -1,26 +1,49 @@
 #include "allocator.h"
 
 #include "gpu/gpu.h"
+#include "grammar.h"
+#include "harness/base/text.h"
+#include "vendors.h"
 
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 
-const struct allocator allocators[] = {
-    {"system", "default", .source = FROM_MALLOC},
-    {"mpi:alloc_mem", "default", .source = FROM_MPI},
-    {"cuda:device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
-    {"cuda:device", "pool", FROM_GPU, GPU_DEVICE_POOLED, .on_device = true},
-    {"cuda:device", "virtual", FROM_GPU, GPU_DEVICE_VIRTUAL, .on_device = true},
-    {"cuda:managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
-    {"cuda:host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
-    {"cuda:host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
-    {"rocm:device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
-    {"rocm:managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
-    {"rocm:host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
-    {"rocm:host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
+/* A vendor has those whose restrictor and name are in its row of spec/vendors.tsv. */
+static const struct allocator of_gpus[] = {
+    {"device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
+    {"device", "pool", FROM_GPU, GPU_DEVICE_POOLED, .on_device = true},
+    {"device", "virtual", FROM_GPU, GPU_DEVICE_VIRTUAL, .on_device = true},
+    {"managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
+    {"host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
+    {"host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
 };
-const size_t allocator_count = sizeof allocators / sizeof *allocators;
+
+struct allocator *allocators;
+size_t allocator_count;
+
+static void add(struct allocator allocator)
+{
+    allocators = grown(allocators, allocator_count, sizeof allocator);
+    allocators[allocator_count++] = allocator;
+}
+
+__attribute__((constructor)) static void list_allocators(void)
+{
+    add((struct allocator){"system", "default", .source = FROM_MALLOC});
+    add((struct allocator){"mpi:alloc_mem", "default", .source = FROM_MPI});
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++) {
+        for (size_t i = 0; i < LENGTH(of_gpus); i++) {
+            struct allocator allocator = of_gpus[i];
+            if (!kinds_list(vendor->restrictors, allocator.kind) ||
+                (strcmp(allocator.name, "default") != 0 &&
+                 !kinds_list(vendor->allocators, allocator.name)))
+                continue;
+            allocator.kind = formatted("%s:%s", vendor->name, allocator.kind);
+            add(allocator);
+        }
+    }
+}
 
 const struct allocator *allocator_for(const char *kind, const char *name)
 {

@@ -11,8 +11,8 @@ struct allocator {
     bool on_device; /* the suite reaches it only through copies */
 };
 
-extern const struct allocator allocators[];
-extern const size_t allocator_count;
+extern struct allocator *allocators;
+extern size_t allocator_count;
 
 /* NULL if the kind has no allocator of that name. */
 const struct allocator *allocator_for(const char *kind, const char *name);

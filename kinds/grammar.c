@@ -1,6 +1,6 @@
 #include "grammar.h"
 
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "history.h"
 
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

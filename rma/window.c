@@ -1,6 +1,6 @@
 #include "window.h"
 
-#include "harness/worker/case.h"
+#include "harness/worker/test.h"
 #include "mpi_procedures.h"
 
 const char *window_constructor(enum flavor flavor)
@@ -170,7 +170,7 @@ void window_free(struct window *window)
         return;
     if (window->has_locked_self)
         unlock_self(window);
-    if (window->flavor == FLAVOR_DYNAMIC && !trial_had_error()) {
+    if (window->flavor == FLAVOR_DYNAMIC && !test_had_error()) {
         window_detach(window);
         CHECK(MPI_Win_detach, window->handle, window->other_regions[0]);
         CHECK(MPI_Win_detach, window->handle, window->other_regions[1]);

@@ -25,6 +25,18 @@ struct window {
     char other_regions[2][64]; /* so that a dynamic window has several */
 };
 
+/* Whether the library provides the memory. */
+static inline bool window_allocates(enum flavor flavor)
+{
+    return flavor == FLAVOR_ALLOCATE || flavor == FLAVOR_SHARED;
+}
+
+/* Locks are portable only in memory that MPI allocated or attached (MPI 4.1, 12.5.3). */
+static inline bool locks_are_optional(enum flavor flavor, enum epoch epoch)
+{
+    return flavor == FLAVOR_CREATE && (epoch == EPOCH_LOCK || epoch == EPOCH_LOCK_ALL);
+}
+
 /* The procedure that gives a window of this flavour its memory. */
 const char *window_constructor(enum flavor flavor);
 

@@ -23,7 +23,7 @@ def ids():
 
 
 def entry_points():
-    lines = (ROOT / "cases/api/procedures.tsv").read_text().splitlines()
+    lines = (ROOT / "spec/procedures.tsv").read_text().splitlines()
     rows = list(csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t"))
     names = {row["procedure"] for row in rows}
     return names | {row["procedure"] + "_c" for row in rows if row["large_count"] == "yes"}

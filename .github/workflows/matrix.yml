@@ -18,10 +18,10 @@ jobs:
       - id: read
         shell: bash
         run: |
-          . ci/setup.sh
+          . ci/lib/setup.sh
           # shellcheck disable=SC2119 # its argument is optional
           need_python
-          names=$("$venv/bin/python" ci/entries.py --published | jq --raw-input --null-input --compact-output '[inputs]')
+          names=$("$venv/bin/python" ci/lib/entries.py --published | jq --raw-input --null-input --compact-output '[inputs]')
           echo "names=$names" >>"$GITHUB_OUTPUT"
 
   emulated:
@@ -86,7 +86,7 @@ jobs:
           pattern: column-*
           merge-multiple: true
           # A column whose job failed keeps its committed results.
-          path: reports/mpikinds_report/published
+          path: reports/published
       - run: make site
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -1,6 +1,6 @@
 #include "blocks.h"
 
-#include "holdings.h"
+#include "operands.h"
 
 #define GAP 2
 
@@ -35,7 +35,7 @@ static const void *integers(struct call *c, const char *name, const MPI_Count *v
         int ints[MAX_RANKS];
         MPI_Aint aints[MAX_RANKS];
         MPI_Count counts[MAX_RANKS];
-    } *array = call_allocate(c, sizeof *array);
+    } *array = test_allocate(sizeof *array);
     for (int i = 0; i < MAX_RANKS; i++) {
         if (type == AS_INT)
             array->ints[i] = (int)(values[i] * scale);
@@ -66,7 +66,7 @@ static const void *byte_displs(struct call *c, const char *name, const struct bl
 
 static const void *types(struct call *c, const char *name, const struct blocks *blocks)
 {
-    MPI_Datatype *array = call_allocate(c, MAX_RANKS * sizeof(MPI_Datatype));
+    MPI_Datatype *array = test_allocate(MAX_RANKS * sizeof(MPI_Datatype));
     for (int i = 0; i < MAX_RANKS; i++)
         array[i] = blocks->operand->type;
     return place_array(c, name, array, MAX_RANKS * sizeof(MPI_Datatype));

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "dimensions.h"
-#include "harness/worker/case.h"
+#include "harness/worker/test.h"
 #include "kinds/buffer.h"
 #include "mpi_procedures.h"
 
@@ -17,7 +17,6 @@ struct procedure {
     const struct family *family;
     enum form form;
     unsigned traits;
-    bool absent;
 };
 
 /* One of the calls that are under way together. */
@@ -44,7 +43,6 @@ struct call {
     MPI_Request *request, *partner_request;
     MPI_Status *status;
 
-    const struct trial *trial;
     const struct procedure *procedure;
     const struct row *row;
     enum form form;
@@ -57,7 +55,7 @@ struct call {
     int first_peer; /* the world rank of peer 0 */
     uint64_t key;
     struct slot slots[MAX_IN_FLIGHT];
-    struct holdings *holdings;
+    struct operand_list *operands;
 };
 
 /* The number behind this case's value of a dimension. */
@@ -81,7 +79,7 @@ static inline struct data streams(const struct call *c, unsigned contributors, M
 
 static inline struct data mine(const struct call *c, MPI_Count position)
 {
-    return streams(c, 1U << c->trial->rank, position);
+    return streams(c, 1U << current.rank, position);
 }
 
 static inline struct data from(const struct call *c, int peer, MPI_Count position)
@@ -138,8 +136,6 @@ void may_change(struct operand *operand, MPI_Count at, MPI_Count count);
 /* The status must say that `count` items were transferred. */
 void expects_count(struct call *c, const struct operand *operand, MPI_Count count);
 
-/* Zeroed memory that lasts as long as the buffers. */
-void *call_allocate(struct call *c, size_t size);
 /* Fills the buffers that have been declared. The macros below do it for a body. */
 void fill_operands(struct call *c);
 /* Copies one operand's bytes over the start of another's, one of them being in system memory. */
@@ -166,6 +162,6 @@ bool call_end(struct call *c, int code);
 
 /* Another procedure, which the one under test needs at the other end. */
 #define CALL_PARTNER(c, name, ...)                                                                 \
-    (fill_operands(c), trial_check_prerequisite(name(__VA_ARGS__), #name))
+    (fill_operands(c), test_check_prerequisite(name(__VA_ARGS__), #name))
 
-void run_call_case(const struct trial *trial);
+void run_call_case(void);

@@ -1,6 +1,6 @@
 /*
  * The dimensions and their values. To add a value, add a row at the end of its dimension, with an
- * `edition` one above the highest in this file: the existing cases then keep their ids.
+ * `since` one above the highest in this file: the existing cases then keep their ids.
  */
 #include "dimensions.h"
 

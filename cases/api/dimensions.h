@@ -4,7 +4,7 @@
 #include "cases/covering.h"
 #include "cases/layout.h"
 #include "family.h"
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 
 enum dimension {
     DIM_COUNT,
@@ -70,7 +70,7 @@ struct value {
     enum coverage coverage;
     unsigned needs, unless; /* traits: all of the first, none of the second */
     bool masks;             /* see struct cover_value for these two */
-    unsigned char edition;
+    unsigned char since;
     const struct layout *send, *recv;
 };
 

@@ -1,9 +1,9 @@
 /* Runs a body as the case's variant asks: once, in rounds, many at a time, or on another thread. */
 #include "gpu/gpu.h"
-#include "harness/common/clock.h"
-#include "holdings.h"
+#include "harness/base/clock.h"
 #include "kinds/grammar.h"
 #include "kinds/pattern.h"
+#include "operands.h"
 #include "variants.h"
 
 #include <limits.h>
@@ -25,7 +25,7 @@ bool call_begin(struct call *c)
 
 bool call_end(struct call *c, int code)
 {
-    if (!trial_check(code, c->procedure->name)) {
+    if (!test_check(code, c->procedure->name)) {
         *c->request = MPI_REQUEST_NULL;
         return false;
     }
@@ -44,24 +44,24 @@ void expects_count(struct call *c, const struct operand *operand, MPI_Count coun
 static void check_count(const struct slot *slot)
 {
     int count = 0;
-    if (slot->counted && !trial_has_failed() && slot->expected_count <= INT_MAX &&
+    if (slot->counted && !test_has_failed() && slot->expected_count <= INT_MAX &&
         CHECK(MPI_Get_count, &slot->status, slot->counted->type, &count) &&
         count != slot->expected_count)
-        trial_fail(OUTCOME_WRONG_DATA, "the status has a count of %d, expected %lld", count,
-                   (long long)slot->expected_count);
+        test_fail(OUTCOME_WRONG_DATA, "the status has a count of %d, expected %lld", count,
+                  (long long)slot->expected_count);
 }
 
 static void await(MPI_Request *request, MPI_Status *status, const char *what)
 {
     if (*request != MPI_REQUEST_NULL)
-        trial_check(MPI_Wait(request, status), what);
+        test_check(MPI_Wait(request, status), what);
 }
 
 /* Makes the calls, completes them and checks the result. Returns what all ranks saw. */
 static unsigned exchange(struct call *c)
 {
     const struct family *family = c->procedure->family;
-    for (c->index = 0; c->index < c->in_flight && !trial_had_error(); c->index++) {
+    for (c->index = 0; c->index < c->in_flight && !test_had_error(); c->index++) {
         struct slot *slot = &c->slots[c->index];
         c->tag = c->index;
         c->request = &slot->request;
@@ -81,12 +81,12 @@ static unsigned exchange(struct call *c)
     unsigned seen = check_operands(c);
     for (int i = 0; i < c->in_flight; i++)
         check_count(&c->slots[i]);
-    return ranks_or(seen | (trial_has_failed() ? SOME_RANK_FAILED : 0));
+    return ranks_or(seen | (test_has_failed() ? SOME_RANK_FAILED : 0));
 }
 
 static void free_request(MPI_Request *request)
 {
-    if (*request != MPI_REQUEST_NULL && !trial_had_error())
+    if (*request != MPI_REQUEST_NULL && !test_had_error())
         CHECK(MPI_Request_free, request);
 }
 
@@ -94,8 +94,8 @@ static void free_request(MPI_Request *request)
 static unsigned run_round(struct call c)
 {
     const struct fixture *fixture = c.procedure->family->fixture;
-    struct holdings holdings = {0};
-    c.holdings = &holdings;
+    size_t mark = resources_mark();
+    c.operands = new_operand_list();
     for (int i = 0; i < MAX_IN_FLIGHT; i++)
         c.slots[i].request = c.slots[i].partner_request = MPI_REQUEST_NULL;
     c.request = &c.slots[0].request;
@@ -104,9 +104,9 @@ static unsigned run_round(struct call c)
     question_prepare(&c);
     if (fixture && fixture->prepare) {
         fixture->prepare(&c);
-        seen = ranks_or(trial_has_failed() ? SOME_RANK_FAILED : 0);
+        seen = ranks_or(test_has_failed() ? SOME_RANK_FAILED : 0);
     }
-    size_t fixture_operands = holdings.count;
+    size_t fixture_operands = c.operands->count;
     int starts = c.form == PERSISTENT ? PERSISTENT_STARTS : 1;
     for (int start = 0; start < starts && !(seen & SOME_RANK_FAILED); start++) {
         c.restarting = start > 0;
@@ -121,9 +121,8 @@ static unsigned run_round(struct call c)
     if (fixture && fixture->release)
         fixture->release(&c);
     question_conclude(&c);
-    /* After an error the library may still be using the buffers. */
-    if (!trial_had_error())
-        free_holdings(&c);
+    if (!test_had_error())
+        resources_release(mark);
     return seen;
 }
 
@@ -139,42 +138,41 @@ static void *run_rounds(void *call)
         static const int divisors[] = {1, 1, 128, 2, 16384, 1, 16, 3};
         c.count = (full_count + divisors[round % LENGTH(divisors)] - 1) /
                   divisors[round % LENGTH(divisors)];
-        c.key = pattern_key(c.trial->seed, (uint64_t)round);
+        c.key = pattern_key(current.seed, (uint64_t)round);
         seen |= run_round(c);
     }
     /* These rounds look for a race, which shows in few of them. */
     bool races = rounds > 1 && value_of(c.row, DIM_LAYOUT)->send != &plain_layout;
     c.count = full_count;
     while (races && !(seen & SOME_RANK_FAILED) && !ranks_or(seconds_now() > deadline)) {
-        c.key = pattern_key(c.trial->seed, (uint64_t)rounds++);
+        c.key = pattern_key(current.seed, (uint64_t)rounds++);
         seen |= run_round(c);
     }
     if (!(seen & SOME_RANK_FAILED) && seen != (DATA_ARRIVED | TESTED_MEMORY_USED))
-        trial_moved_no_data();
+        test_moved_no_data();
     return NULL;
 }
 
 static void *run_rounds_on_thread(void *call)
 {
-    need_memory(gpu ? gpu->attach_thread() : NULL);
+    abandon_on(gpu ? gpu->attach_thread() : NULL);
     return run_rounds(call);
 }
 
 /* The lower half of the ranks faces the upper half. */
 static void split_into_groups(struct call *c)
 {
-    const struct trial *trial = c->trial;
-    int half = trial->ranks / 2;
-    bool upper = trial->rank >= half;
+    int half = current.ranks / 2;
+    bool upper = current.rank >= half;
     MPI_Comm group;
     c->first_peer = upper ? 0 : half;
-    NEED(MPI_Comm_split, trial->comm, upper, 0, &group);
-    NEED(MPI_Intercomm_create, group, 0, trial->comm, c->first_peer, 0, &c->comm);
+    CHECK_PREREQUISITE(MPI_Comm_split, current.comm, upper, 0, &group);
+    CHECK_PREREQUISITE(MPI_Intercomm_create, group, 0, current.comm, c->first_peer, 0, &c->comm);
     PMPI_Comm_free(&group);
     PMPI_Comm_set_errhandler(c->comm, MPI_ERRORS_RETURN);
     PMPI_Comm_rank(c->comm, &c->rank);
     PMPI_Comm_size(c->comm, &c->size);
-    c->peers = trial->ranks - c->size;
+    c->peers = current.ranks - c->size;
     c->to = c->from = c->rank;
 
     int root = c->root; /* still a world rank */
@@ -182,28 +180,27 @@ static void split_into_groups(struct call *c)
     c->root = c->meets_root ? root - c->first_peer : c->is_root ? MPI_ROOT : MPI_PROC_NULL;
 }
 
-static struct call call_of(const struct trial *trial)
+static struct call call_of(void)
 {
-    const struct procedure *procedure = trial->test->subject;
-    const struct row *row = (const struct row *)trial->test->values;
+    const struct procedure *procedure = current.test_case->subject;
+    const struct row *row = (const struct row *)current.test_case->values;
     enum operation operation = row->at[DIM_OPERATION];
     struct call c = {
-        .comm = trial->comm,
-        .rank = trial->rank,
-        .size = trial->ranks,
-        .peers = trial->ranks,
+        .comm = current.comm,
+        .rank = current.rank,
+        .size = current.ranks,
+        .peers = current.ranks,
         .count = row_items(row),
         .op = operation == OP_NONE ? MPI_OP_NULL : operations[operation].op,
         .meets_root = true,
-        .to = (trial->rank + 1) % trial->ranks,
-        .from = (trial->rank + trial->ranks - 1) % trial->ranks,
-        .trial = trial,
+        .to = (current.rank + 1) % current.ranks,
+        .from = (current.rank + current.ranks - 1) % current.ranks,
         .procedure = procedure,
         .row = row,
         .form = procedure->form,
         .element = &elements[row->at[DIM_ELEMENT]],
     };
-    c.root = setting(&c, DIM_ROOT) ? trial->ranks - 1 : 0;
+    c.root = setting(&c, DIM_ROOT) ? current.ranks - 1 : 0;
     c.is_root = c.rank == c.root;
     c.in_place = setting(&c, DIM_IN_PLACE);
     /* One element often comes out right by luck, so such an operation is tried on many. */
@@ -219,17 +216,17 @@ static bool can_run_here(const struct call *c)
     const struct allocator *allocator = tested_allocator(c);
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (kind_is_gpu(allocator->kind) && ranks_or(!allocator_works(allocator)))
-        trial_skip("this GPU has no %s allocator for %s", allocator->name, allocator->kind);
+        test_skip("this GPU has no %s allocator for %s", allocator->name, allocator->kind);
     else if (c->count > INT_MAX && ranks_or(memory < (double)c->count * HUGE_BYTES_PER_ITEM))
-        trial_skip("this machine has too little memory for a count above INT_MAX");
+        test_skip("this machine has too little memory for a count above INT_MAX");
     else
         return true;
     return false;
 }
 
-void run_call_case(const struct trial *trial)
+void run_call_case(void)
 {
-    struct call c = call_of(trial);
+    struct call c = call_of();
     if (!can_run_here(&c))
         return;
     if (setting(&c, DIM_COMM))
@@ -241,7 +238,7 @@ void run_call_case(const struct trial *trial)
     if (setting(&c, DIM_STRESS) != STRESS_THREAD)
         run_rounds(&c);
     else if (pthread_create(&thread, NULL, run_rounds_on_thread, &c) || pthread_join(thread, NULL))
-        trial_abandon("cannot start a thread");
-    if (c.comm != trial->comm && !trial_had_error())
+        test_abandon("cannot start a thread");
+    if (c.comm != current.comm && !test_had_error())
         PMPI_Comm_free(&c.comm);
 }

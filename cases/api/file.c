@@ -26,8 +26,8 @@ static MPI_Count part_of(const struct call *c, int index, int rank)
 static void need_io(bool succeeded, const char *action)
 {
     if (!succeeded)
-        trial_abandon("cannot %s a file in the folder for I/O cases (see --io-dir): %s", action,
-                      strerror(errno));
+        test_abandon("cannot %s a file in the folder for I/O cases (see --io-dir): %s", action,
+                     strerror(errno));
 }
 
 /* For a write the file starts as noise, so that a part left unwritten shows. */
@@ -48,17 +48,17 @@ static void create(struct call *c, struct file *file)
 
 static void prepare(struct call *c)
 {
-    struct file *file = c->fixture = call_allocate(c, sizeof *file);
+    struct file *file = c->fixture = test_allocate(sizeof *file);
     file->handle = MPI_FILE_NULL;
-    snprintf(file->path, sizeof file->path, "%s/%016" PRIx64, c->trial->io_dir, c->key);
+    snprintf(file->path, sizeof file->path, "%s/%016" PRIx64, current.io_dir, c->key);
     if (c->rank == 0)
         create(c, file);
     ranks_barrier();
     need_io(access(file->path, R_OK | W_OK) == 0, "see");
 
-    trial_begin_prerequisite("MPI_File_open");
+    test_begin_prerequisite("MPI_File_open");
     CHECK(MPI_File_open, c->comm, file->path, MPI_MODE_RDWR, MPI_INFO_NULL, &file->handle);
-    trial_end_prerequisite();
+    test_end_prerequisite();
 }
 
 static void complete(struct call *c)
@@ -72,7 +72,7 @@ static void complete(struct call *c)
     FILE *stream = fopen(file->path, "re");
     need_io(stream != NULL, "read");
     if (fread(bytes->data, 1, bytes->size, stream) != bytes->size || fgetc(stream) != EOF)
-        trial_fail(OUTCOME_WRONG_DATA, "the file no longer has %zu bytes", bytes->size);
+        test_fail(OUTCOME_WRONG_DATA, "the file no longer has %zu bytes", bytes->size);
     fclose(stream);
 }
 
@@ -127,14 +127,14 @@ void split_starts(struct call *c, const char *name)
 {
     fill_operands(c);
     if (!is_under_test(c, name))
-        trial_begin_prerequisite(name);
+        test_begin_prerequisite(name);
 }
 
 bool split_started(const struct call *c, const char *name, int code)
 {
     if (is_under_test(c, name))
-        return trial_check(code, c->procedure->name);
-    trial_check(code, name);
-    trial_end_prerequisite();
+        return test_check(code, c->procedure->name);
+    test_check(code, name);
+    test_end_prerequisite();
     return code == MPI_SUCCESS;
 }

@@ -1,5 +1,5 @@
 /* Declares and frees the buffers of a case, in the memory and the layout that its variant asks. */
-#include "holdings.h"
+#include "operands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,23 +13,22 @@ static void create_buffer(struct buffer *buffer, const struct allocator *allocat
 {
     const char *failure = buffer_create(buffer, allocator, size, lead, memory);
     if (failure && allocator->source == FROM_MPI)
-        trial_need(MPI_ERR_NO_MEM, "MPI_Alloc_mem");
-    need_memory(failure);
+        test_need_prerequisite(MPI_ERR_NO_MEM, "MPI_Alloc_mem");
+    abandon_on(failure);
 }
 
 const struct allocator *tested_allocator(const struct call *c)
 {
     const struct allocator *allocator = &allocators[c->row->at[DIM_ALLOCATOR]];
-    return strcmp(allocator->kind, c->trial->memory) == 0
-               ? allocator
-               : allocator_for(c->trial->memory, "default");
+    return strcmp(allocator->kind, current.memory) == 0 ? allocator
+                                                        : allocator_for(current.memory, "default");
 }
 
 static bool is_under_test(const struct call *c, enum role role)
 {
     long long placement = setting(c, DIM_PLACEMENT);
     int question = c->row->at[DIM_QUESTION];
-    return placement & role && (!(placement & RANK_0_ONLY) || c->trial->rank == 0) &&
+    return placement & role && (!(placement & RANK_0_ONLY) || current.rank == 0) &&
            (!question || question == USER_OP_QUESTION);
 }
 
@@ -45,17 +44,16 @@ static size_t lead_of(const struct call *c)
 /* The next part of one allocation that all buffers under test share. */
 static void *next_slice(struct call *c, size_t size)
 {
-    struct holdings *holdings = c->holdings;
-    if (!holdings->slab.allocator) {
-        size_t largest =
-            (size_t)block_for(c, c->trial->ranks) * MAX_LAYOUT_EXTENT * c->element->size;
-        create_buffer(&holdings->slab, tested_allocator(c),
-                      SLICES_PER_SLAB * (largest + INTERIOR_LEAD), 0, NULL);
+    struct operand_list *list = c->operands;
+    if (!list->slab.allocator) {
+        size_t largest = (size_t)block_for(c, current.ranks) * MAX_LAYOUT_EXTENT * c->element->size;
+        create_buffer(&list->slab, tested_allocator(c), SLICES_PER_SLAB * (largest + INTERIOR_LEAD),
+                      0, NULL);
     }
-    void *slice = holdings->slab.data + holdings->slab_used;
-    holdings->slab_used += (size + 15) / 16 * 16;
-    if (holdings->slab_used > holdings->slab.size)
-        trial_abandon("the case's buffers do not fit their shared allocation");
+    void *slice = list->slab.data + list->slab_used;
+    list->slab_used += (size + 15) / 16 * 16;
+    if (list->slab_used > list->slab.size)
+        test_abandon("the case's buffers do not fit their shared allocation");
     return slice;
 }
 
@@ -69,29 +67,29 @@ struct shape {
 static struct operand *declare(struct call *c, enum role role, const char *name, MPI_Count count,
                                struct shape shape)
 {
-    struct holdings *holdings = c->holdings;
-    if (holdings->next < holdings->count)
-        return &holdings->operands[holdings->next++]->operand;
+    struct operand_list *list = c->operands;
+    if (list->next < list->count)
+        return &list->items[list->next++]->operand;
 
-    struct held_operand *held = call_allocate(c, sizeof *held);
-    holdings->operands = grown(holdings->operands, holdings->count, sizeof(void *));
-    holdings->operands[holdings->count++] = held;
-    holdings->next++;
-    *held = (struct held_operand){.name = name,
-                                  .element = shape.element,
-                                  .layout = shape.layout,
-                                  .role = role,
-                                  .slot = c->index,
-                                  .under_test = is_under_test(c, role)};
+    struct declared_operand *declared = must_allocate(sizeof *declared);
+    list->items = grown(list->items, list->count, sizeof(void *));
+    list->items[list->count++] = declared;
+    list->next++;
+    *declared = (struct declared_operand){.name = name,
+                                          .element = shape.element,
+                                          .layout = shape.layout,
+                                          .role = role,
+                                          .slot = c->index,
+                                          .under_test = is_under_test(c, role)};
 
-    struct operand *operand = &held->operand;
+    struct operand *operand = &declared->operand;
     const struct allocator *allocator =
-        held->under_test ? tested_allocator(c) : allocator_for("system", "default");
+        declared->under_test ? tested_allocator(c) : allocator_for("system", "default");
     size_t size = layout_span(shape.layout, shape.element, count);
-    if (!shape.memory && held->under_test && setting(c, DIM_POINTER) == POINTER_SLICES)
+    if (!shape.memory && declared->under_test && setting(c, DIM_POINTER) == POINTER_SLICES)
         shape.memory = next_slice(c, buffer_footprint(size, lead_of(c)));
     create_buffer(&operand->buffer, allocator, size, lead_of(c), shape.memory);
-    trial_name_memory(name, operand->buffer.data, size, BUFFER_GUARD, allocator->on_device);
+    test_name_memory(name, operand->buffer.data, size, BUFFER_GUARD, allocator->on_device);
 
     operand->address = shape.at_bottom ? MPI_BOTTOM : operand->buffer.data;
     operand->count = count;
@@ -174,13 +172,13 @@ struct operand *in_place(void)
 
 static void add_segment(struct operand *operand, struct segment segment)
 {
-    struct held_operand *held = (struct held_operand *)operand;
+    struct declared_operand *declared = (struct declared_operand *)operand;
     if (segment.count == 0)
         return;
     if (segment.at + segment.count > operand->count)
-        trial_abandon("the case describes items past the end of %s", held->name);
-    held->segments = grown(held->segments, held->segment_count, sizeof segment);
-    held->segments[held->segment_count++] = segment;
+        test_abandon("the case describes items past the end of %s", declared->name);
+    declared->segments = grown(declared->segments, declared->segment_count, sizeof segment);
+    declared->segments[declared->segment_count++] = segment;
 }
 
 void holds(struct operand *operand, MPI_Count at, MPI_Count count, struct data data)
@@ -202,43 +200,41 @@ void copy_operand(struct operand *to, const struct operand *source, size_t size)
 {
     const struct buffer *foreign =
         to->buffer.allocator->source == FROM_GPU ? &to->buffer : &source->buffer;
-    need_memory(allocator_copy(foreign->allocator, to->buffer.data, source->buffer.data, size));
-    ((struct held_operand *)to)->was_copied_to = true;
+    abandon_on(allocator_copy(foreign->allocator, to->buffer.data, source->buffer.data, size));
+    ((struct declared_operand *)to)->was_copied_to = true;
     /* The copy is the suite's doing, so it is what the buffer must go on holding. */
-    need_memory(allocator_copy(foreign->allocator, to->buffer.image, source->buffer.data, size));
-}
-
-void *call_allocate(struct call *c, size_t size)
-{
-    struct holdings *holdings = c->holdings;
-    holdings->blocks = grown(holdings->blocks, holdings->block_count, sizeof(void *));
-    return holdings->blocks[holdings->block_count++] = must_allocate(size);
+    abandon_on(allocator_copy(foreign->allocator, to->buffer.image, source->buffer.data, size));
 }
 
 void rewind_operands(struct call *c, size_t first)
 {
-    struct holdings *holdings = c->holdings;
-    holdings->next = first;
-    for (size_t i = first; i < holdings->count; i++) {
-        holdings->operands[i]->filled = false;
-        holdings->operands[i]->segment_count = 0;
+    struct operand_list *list = c->operands;
+    list->next = first;
+    for (size_t i = first; i < list->count; i++) {
+        list->items[i]->filled = false;
+        list->items[i]->segment_count = 0;
     }
 }
 
-void free_holdings(struct call *c)
+static void free_operands(void *operands)
 {
-    struct holdings *holdings = c->holdings;
-    for (size_t i = 0; i < holdings->count; i++) {
-        struct held_operand *held = holdings->operands[i];
-        trial_forget_memory(held->operand.buffer.data);
-        layout_free_type(held->operand.type, held->element);
-        need_memory(buffer_destroy(&held->operand.buffer));
-        free(held->segments);
+    struct operand_list *list = operands;
+    for (size_t i = 0; i < list->count; i++) {
+        struct declared_operand *declared = list->items[i];
+        test_forget_memory(declared->operand.buffer.data);
+        layout_free_type(declared->operand.type, declared->element);
+        abandon_on(buffer_destroy(&declared->operand.buffer));
+        free(declared->segments);
+        free(declared);
     }
-    if (holdings->slab.allocator)
-        need_memory(buffer_destroy(&holdings->slab));
-    for (size_t i = 0; i < holdings->block_count; i++)
-        free(holdings->blocks[i]);
-    free(holdings->blocks);
-    free(holdings->operands);
+    if (list->slab.allocator)
+        abandon_on(buffer_destroy(&list->slab));
+    free(list->items);
+}
+
+struct operand_list *new_operand_list(void)
+{
+    struct operand_list *list = test_allocate(sizeof *list);
+    test_defer(free_operands, list);
+    return list;
 }

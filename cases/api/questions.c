@@ -3,7 +3,7 @@
  * memory? Q17: which pointers does a user-defined operation get for device buffers?
  */
 #include "gpu/gpu.h"
-#include "holdings.h"
+#include "operands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static bool note_pointer(const void *pointer)
 static void copy(void *to, const void *source, size_t size, bool with_gpu)
 {
     if (with_gpu)
-        need_memory(gpu->copy(to, source, size));
+        abandon_on(gpu->copy(to, source, size));
     else
         memcpy(to, source, size);
 }
@@ -43,6 +43,11 @@ static void sum_anywhere(void *in, void *inout, int *count, MPI_Datatype *type)
     free(terms);
 }
 
+static void destroy(void *buffer)
+{
+    abandon_on(buffer_destroy(buffer));
+}
+
 const void *place_array(struct call *c, const char *name, const void *array, size_t size)
 {
     int question = c->row->at[DIM_QUESTION];
@@ -50,9 +55,10 @@ const void *place_array(struct call *c, const char *name, const void *array, siz
         strcmp(c->procedure->family->arrays[question - 1], name) != 0)
         return array;
     if (!placed_array.allocator) {
-        need_memory(buffer_create(&placed_array, tested_allocator(c), size, 0, NULL));
-        need_memory(allocator_copy(placed_array.allocator, placed_array.data, array, size));
-        trial_name_memory(name, placed_array.data, size, 0, placed_array.allocator->on_device);
+        abandon_on(buffer_create(&placed_array, tested_allocator(c), size, 0, NULL));
+        test_defer(destroy, &placed_array);
+        abandon_on(allocator_copy(placed_array.allocator, placed_array.data, array, size));
+        test_name_memory(name, placed_array.data, size, 0, placed_array.allocator->on_device);
     }
     return placed_array.data;
 }
@@ -71,13 +77,11 @@ void question_conclude(struct call *c)
     if (question == USER_OP_QUESTION) {
         static const char *const readings[] = {"not-called", "device-pointers", "host-copies",
                                                "both"};
-        trial_observe(readings[ranks_or(pointers_seen)], "the result was right");
+        test_observe(readings[ranks_or(pointers_seen)], "the result was right");
         CHECK(MPI_Op_free, &c->op);
     } else if (question) {
         if (!placed_array.allocator)
-            trial_abandon("the body never passed %s", c->procedure->family->arrays[question - 1]);
-        trial_observe("accepted", "the result was right");
-        if (!trial_had_error())
-            need_memory(buffer_destroy(&placed_array));
+            test_abandon("the body never passed %s", c->procedure->family->arrays[question - 1]);
+        test_observe("accepted", "the result was right");
     }
 }

@@ -1,4 +1,4 @@
-/* The api/ suite: every registered procedure, on every memory kind, in each of its variants. */
+/* The api/ suite: a test for each procedure, with a case for each memory kind and variant. */
 #include "suite.h"
 #include "call.h"
 #include "kinds/grammar.h"
@@ -6,44 +6,19 @@
 #include "variants.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(struct row) == sizeof((struct test_case){0}.values), "a case holds a row");
 
-static struct procedure *procedures;
+static const struct procedure **procedures;
 static size_t procedure_count;
-
-static void add_procedure(const struct family *family, enum form form, bool large_count)
-{
-    char *name = formatted("%s%s", family->names[form], large_count ? "_c" : "");
-    procedures = grown(procedures, procedure_count, sizeof *procedures);
-    procedures[procedure_count++] = (struct procedure){
-        .name = name,
-        .absent = !library_has(name),
-        .family = family,
-        .form = form,
-        .traits =
-            family->traits | (large_count ? LARGE_COUNT : 0) | (form != BLOCKING ? OVERLAPS : 0),
-    };
-}
-
-void register_family(const struct family *family)
-{
-    for (int form = 0; form < FORM_COUNT; form++) {
-        if (family->names[form])
-            add_procedure(family, form, false);
-        if (family->names[form] && !(family->traits & NO_LARGE_COUNT))
-            add_procedure(family, form, true);
-    }
-}
 
 const struct procedure *procedure_named(const char *name)
 {
-    const struct procedure *procedure = procedures;
-    while (strcmp(procedure->name, name) != 0)
+    const struct procedure **procedure = procedures;
+    while (strcmp((*procedure)->name, name) != 0)
         procedure++;
-    return procedure;
+    return *procedure;
 }
 
 unsigned traits_on(const struct procedure *procedure, const char *kind)
@@ -79,10 +54,8 @@ void emit_row(struct test_case test, const struct row *row, case_sink *emit)
     test.needs = (struct launch_needs){(int)value_of(row, DIM_RANKS)->number,
                                        stress == STRESS_THREAD, stress == STRESS_GPU_AFTER_MPI};
     test.moves_data = count > 0 && !value_of(row, DIM_PEER)->number;
-    /* Locks are portable only in memory that MPI allocated or attached (MPI 4.1, 12.5.3). */
-    long long epoch = value_of(row, DIM_EPOCH)->number;
-    test.optional = (epoch == EPOCH_LOCK || epoch == EPOCH_LOCK_ALL) &&
-                    value_of(row, DIM_FLAVOR)->number == FLAVOR_CREATE;
+    test.optional =
+        locks_are_optional(value_of(row, DIM_FLAVOR)->number, value_of(row, DIM_EPOCH)->number);
     test.time_factor = count > INT_MAX ? 30 : test.profile == PROFILE_FULL ? 3 : 1;
     memcpy(test.values, row, sizeof *row);
     emit(&test);
@@ -106,22 +79,19 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
     }
     if (traits & REDUCES) {
         test.clause = "Q17";
-        test.reading_if_failed = "fails";
+        test.reading_if_failed = FAILS;
         row.at[DIM_QUESTION] = USER_OP_QUESTION;
         row = row_with(row, DIM_RANKS, traits & THREE_TO_COMBINE ? "3" : "2", traits);
         emit_row(test, &row, emit);
     }
 }
 
-static void emit_cell(const struct procedure *procedure, const struct allocator *allocator,
-                      case_sink *emit)
+static void emit_cell(struct test_case test, const struct allocator *allocator, case_sink *emit)
 {
-    struct test_case test = {.procedure = procedure->name,
-                             .memory = allocator->kind,
-                             .absent = procedure->absent,
-                             .describe = describe,
-                             .run = run_call_case,
-                             .subject = procedure};
+    const struct procedure *procedure = test.subject;
+    test.procedure = procedure->name;
+    test.memory = allocator->kind;
+    test.absent = !library_has(procedure->name);
     const struct variants *variants = variants_for(traits_on(procedure, test.memory), allocator);
     for (size_t i = 0; i < variants->rows.count; i++) {
         while (i >= variants->profile_end[test.profile])
@@ -132,21 +102,42 @@ static void emit_cell(const struct procedure *procedure, const struct allocator 
         emit_questions(test, allocator, emit);
 }
 
-static int by_name(const void *a, const void *b)
+static void generate(struct test_case blank, case_sink *emit)
 {
-    return strcmp(((const struct procedure *)a)->name, ((const struct procedure *)b)->name);
+    for (size_t i = 0; i < allocator_count; i++)
+        if (strcmp(allocators[i].name, "default") == 0 && memory_is_wanted(allocators[i].kind))
+            emit_cell(blank, &allocators[i], emit);
 }
 
-static void enumerate(case_sink *emit)
+static void add_procedure(const struct family *family, enum form form, bool large_count)
 {
-    qsort(procedures, procedure_count, sizeof *procedures, by_name);
-    for (size_t i = 0; i < procedure_count; i++)
-        for (size_t j = 0; j < allocator_count; j++)
-            if (strcmp(allocators[j].name, "default") == 0 && suite_wants(allocators[j].kind))
-                emit_cell(&procedures[i], &allocators[j], emit);
+    struct procedure *procedure = must_allocate(sizeof *procedure);
+    *procedure = (struct procedure){
+        .name = formatted("%s%s", family->names[form], large_count ? "_c" : ""),
+        .family = family,
+        .form = form,
+        .traits =
+            family->traits | (large_count ? LARGE_COUNT : 0) | (form != BLOCKING ? OVERLAPS : 0),
+    };
+    procedures = grown(procedures, procedure_count, sizeof(void *));
+    procedures[procedure_count++] = procedure;
+
+    struct test *test = must_allocate(sizeof *test);
+    *test = (struct test){.topic = formatted("api/%s", procedure->name),
+                          .name = procedure->name,
+                          .body = run_call_case,
+                          .generate = generate,
+                          .describe = describe,
+                          .subject = procedure};
+    register_test(test);
 }
 
-__attribute__((constructor)) static void register_api(void)
+void register_family(const struct family *family)
 {
-    register_suite("api", enumerate);
+    for (int form = 0; form < FORM_COUNT; form++) {
+        if (family->names[form])
+            add_procedure(family, form, false);
+        if (family->names[form] && !(family->traits & NO_LARGE_COUNT))
+            add_procedure(family, form, true);
+    }
 }

@@ -13,7 +13,7 @@ static bool expose(struct call *c, struct exposure *exposure)
     MPI_Count count = bare ? 0 : c->in_flight * c->count;
     MPI_Aint size = bare ? 0 : (MPI_Aint)window_footprint(c, count);
     void *memory = NULL;
-    bool allocated = window->flavor == FLAVOR_ALLOCATE || window->flavor == FLAVOR_SHARED;
+    bool allocated = window_allocates(window->flavor);
     if (allocated && !window_create(window, &memory, size))
         return false;
     exposure->memory = window_memory(c, count, bare ? NULL : memory);
@@ -48,7 +48,7 @@ static void open_window(struct call *c, enum flavor flavor, bool is_prerequisite
         c->to = MPI_PROC_NULL;
     if (setting(c, DIM_EXPOSED) && c->rank == 0)
         c->from = MPI_PROC_NULL;
-    struct exposure *exposure = c->fixture = call_allocate(c, sizeof *exposure);
+    struct exposure *exposure = c->fixture = test_allocate(sizeof *exposure);
     exposure->window = (struct window){
         .comm = c->comm,
         .flavor = flavor,
@@ -60,14 +60,14 @@ static void open_window(struct call *c, enum flavor flavor, bool is_prerequisite
         .handle = MPI_WIN_NULL,
     };
     if (flavor == FLAVOR_SHARED && !ranks_share_memory()) {
-        trial_skip("the ranks share no memory, which MPI_Win_allocate_shared needs");
+        test_skip("the ranks share no memory, which MPI_Win_allocate_shared needs");
         return;
     }
 
     if (is_prerequisite)
-        trial_begin_prerequisite(window_constructor(flavor));
+        test_begin_prerequisite(window_constructor(flavor));
     expose(c, exposure);
-    if (is_prerequisite ? !trial_end_prerequisite() : ranks_or(trial_has_failed()))
+    if (is_prerequisite ? !test_end_prerequisite() : ranks_or(test_has_failed()))
         return;
     const struct buffer *bytes = &exposure->memory->buffer;
     window_publish(&exposure->window, bytes->data - bytes->lead, bytes->data);
@@ -92,8 +92,8 @@ static void prepare_attach(struct call *c)
 static void prepare_detach(struct call *c)
 {
     open_window(c, FLAVOR_DYNAMIC, true);
-    if (!ranks_or(trial_has_failed()))
-        trial_begin_prerequisite("MPI_Put");
+    if (!ranks_or(test_has_failed()))
+        test_begin_prerequisite("MPI_Put");
 }
 
 static void close_epoch(struct call *c)
@@ -105,7 +105,7 @@ static void close_and_detach(struct call *c)
 {
     struct window *window = &((struct exposure *)c->fixture)->window;
     window_close_epoch(window);
-    if (trial_end_prerequisite())
+    if (test_end_prerequisite())
         window_detach(window);
 }
 

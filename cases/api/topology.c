@@ -47,25 +47,25 @@ static void make_cartesian(struct call *c, struct neighbors *n, bool periodic, M
 
 static void prepare(struct call *c)
 {
-    struct neighbors *n = c->fixture = call_allocate(c, sizeof *n);
+    struct neighbors *n = c->fixture = test_allocate(sizeof *n);
     long long topology = setting(c, DIM_TOPOLOGY);
     MPI_Comm comm = MPI_COMM_NULL;
     static const char *const constructors[] = {"MPI_Dist_graph_create_adjacent", "MPI_Graph_create",
                                                "MPI_Cart_create", "MPI_Cart_create"};
-    trial_begin_prerequisite(constructors[topology]);
+    test_begin_prerequisite(constructors[topology]);
     if (topology == TOPOLOGY_DIRECTED)
         make_directed(c, n, &comm);
     else if (topology == TOPOLOGY_GRAPH)
         make_graph(c, n, &comm);
     else
         make_cartesian(c, n, topology == TOPOLOGY_RING, &comm);
-    trial_end_prerequisite();
+    test_end_prerequisite();
     c->comm = comm;
 }
 
 static void release(struct call *c)
 {
-    if (!trial_had_error())
+    if (!test_had_error())
         CHECK(MPI_Comm_free, &c->comm);
 }
 

@@ -74,7 +74,7 @@ static void add_pairs_and_triples(struct rows *rows, struct row defaults, unsign
             if (problem.value_count == COVER_MAX_VALUES)
                 die("more values than COVER_MAX_VALUES");
             problem.values[problem.value_count++] =
-                (struct cover_value){(unsigned char)dimension, i, values[i].edition,
+                (struct cover_value){(unsigned char)dimension, i, values[i].since,
                                      values[i].coverage == TRIPLES, values[i].masks};
         }
     }

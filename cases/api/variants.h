@@ -3,7 +3,7 @@
 
 #include "cases/element.h"
 #include "dimensions.h"
-#include "harness/common/verdict.h"
+#include "harness/protocol/verdict.h"
 #include "kinds/allocator.h"
 
 struct variants {

@@ -1,5 +1,5 @@
 /* Writes and reads the keys, and compares their values. */
-#include "probe.h"
+#include "keys.h"
 
 #include <string.h>
 
@@ -12,11 +12,11 @@ static void free_info(void *info)
 
 MPI_Info info_with(const char *key, const char *value)
 {
-    MPI_Info *info = kept(must_allocate(sizeof(MPI_Info)));
-    NEED(MPI_Info_create, info);
-    at_end(free_info, info);
+    MPI_Info *info = test_allocate(sizeof(MPI_Info));
+    CHECK_PREREQUISITE(MPI_Info_create, info);
+    test_defer(free_info, info);
     if (key)
-        SAFE(MPI_Info_set, *info, key, value);
+        CHECK_OR_END(MPI_Info_set, *info, key, value);
     return *info;
 }
 
@@ -28,15 +28,15 @@ void note_sent(const char *call, MPI_Info info)
     for (int i = 0; i < count; i++) {
         char key[MPI_MAX_INFO_KEY + 1] = "";
         PMPI_Info_get_nthkey(info, i, key);
-        const char *value = kept(info_value(info, key));
-        trial_note_sent(call, key, value ? value : "");
+        const char *value = auto_free(info_value(info, key));
+        test_note_sent(call, key, value ? value : "");
     }
 }
 
 const char *value_in(MPI_Info info, const char *source, const char *key)
 {
-    const char *value = kept(info_value(info, key));
-    trial_note_returned(source, key, value);
+    const char *value = auto_free(info_value(info, key));
+    test_note_returned(source, key, value);
     return value;
 }
 
@@ -44,10 +44,10 @@ static const char *value_of(const struct object *object, const char *key)
 {
     MPI_Info info = MPI_INFO_NULL;
     switch (object->type) {
-    case COMMUNICATOR: SAFE(MPI_Comm_get_info, object->comm, &info); break;
-    case WINDOW: SAFE(MPI_Win_get_info, object->window, &info); break;
-    case FILE_HANDLE: SAFE(MPI_File_get_info, object->file, &info); break;
-    default: SAFE(MPI_Session_get_info, object->session, &info);
+    case COMMUNICATOR: CHECK_OR_END(MPI_Comm_get_info, object->comm, &info); break;
+    case WINDOW: CHECK_OR_END(MPI_Win_get_info, object->window, &info); break;
+    case FILE_HANDLE: CHECK_OR_END(MPI_File_get_info, object->file, &info); break;
+    default: CHECK_OR_END(MPI_Session_get_info, object->session, &info);
     }
     const char *value = value_in(info, object->name, key);
     PMPI_Info_free(&info);
@@ -73,11 +73,11 @@ const char *reference_kinds(const struct object *object)
 
 void set_info(const struct object *object, MPI_Info info)
 {
-    note_sent(kept(formatted("set_info on %s", object->name)), info);
+    note_sent(auto_free(formatted("set_info on %s", object->name)), info);
     switch (object->type) {
-    case WINDOW: SAFE(MPI_Win_set_info, object->window, info); break;
-    case FILE_HANDLE: SAFE(MPI_File_set_info, object->file, info); break;
-    default: SAFE(MPI_Comm_set_info, object->comm, info);
+    case WINDOW: CHECK_OR_END(MPI_Win_set_info, object->window, info); break;
+    case FILE_HANDLE: CHECK_OR_END(MPI_File_set_info, object->file, info); break;
+    default: CHECK_OR_END(MPI_Comm_set_info, object->comm, info);
     }
 }
 
@@ -89,8 +89,8 @@ const char *from_other_rank(const char *source, const char *key, const char *val
     } own = {value != NULL}, all[2];
     COPY_STRING(own.text, value ? value : "");
     ranks_gather(&own, sizeof own, all);
-    const char *other = all[1].present ? kept(formatted("%s", all[1].text)) : NULL;
-    trial_note_returned(kept(formatted("%s, on rank 1", source)), key, other);
+    const char *other = all[1].present ? auto_free(formatted("%s", all[1].text)) : NULL;
+    test_note_returned(auto_free(formatted("%s, on rank 1", source)), key, other);
     return other;
 }
 
@@ -98,8 +98,8 @@ const char *shown(const char *value)
 {
     if (!value)
         return "no such key";
-    return kept(formatted("\"%.*s\"%s", MAX_SHOWN_BYTES, value,
-                          strlen(value) > MAX_SHOWN_BYTES ? "..." : ""));
+    return auto_free(formatted("\"%.*s\"%s", MAX_SHOWN_BYTES, value,
+                               strlen(value) > MAX_SHOWN_BYTES ? "..." : ""));
 }
 
 bool lists(const char *value, const char *wanted)
@@ -124,8 +124,8 @@ bool same_bytes(const char *a, const char *b)
 
 char *const *elements_of(const char *request)
 {
-    char **elements = kept(must_allocate((strlen(request) / 2 + 2) * sizeof(char *)));
+    char **elements = test_allocate((strlen(request) / 2 + 2) * sizeof(char *));
     for (char **next = elements; (*next = kinds_next(&request)); next++)
-        kept(*next);
+        auto_free(*next);
     return elements;
 }

@@ -1,11 +1,11 @@
 /* Sessions, and the life of the objects that a case makes. */
-#include "suite.h"
+#include "keys.h"
 
 #include <string.h>
 
 static struct object *new_object(enum traits type, const char *name)
 {
-    struct object *object = kept(must_allocate(sizeof *object));
+    struct object *object = test_allocate(sizeof *object);
     *object = (struct object){.type = type, .name = name};
     return object;
 }
@@ -33,13 +33,13 @@ struct object *predefined(MPI_Comm comm)
 
 static struct object *open_session(MPI_Info info)
 {
-    const char *request = info == MPI_INFO_NULL ? NULL : kept(info_value(info, KINDS));
-    struct object *session =
-        new_object(0, request ? kept(formatted("the session that requested %s", shown(request)))
-                              : "a session with no request");
+    const char *request = info == MPI_INFO_NULL ? NULL : auto_free(info_value(info, KINDS));
+    struct object *session = new_object(
+        0, request ? auto_free(formatted("the session that requested %s", shown(request)))
+                   : "a session with no request");
     note_sent("MPI_Session_init", info);
-    SAFE(MPI_Session_init, info, MPI_ERRORS_RETURN, &session->session);
-    at_end(free_object, session);
+    CHECK_OR_END(MPI_Session_init, info, MPI_ERRORS_RETURN, &session->session);
+    test_defer(free_object, session);
     return session;
 }
 
@@ -47,17 +47,16 @@ MPI_Comm communicator_of(const struct object *session)
 {
     MPI_Group group = MPI_GROUP_NULL;
     struct object *made = new_object(COMMUNICATOR, "");
-    SAFE(MPI_Group_from_session_pset, session->session, "mpi://WORLD", &group);
-    SAFE(MPI_Comm_create_from_group, group, fresh_tag(), MPI_INFO_NULL, MPI_ERRORS_RETURN,
-         &made->comm);
+    CHECK_OR_END(MPI_Group_from_session_pset, session->session, "mpi://WORLD", &group);
+    CHECK_OR_END(MPI_Comm_create_from_group, group, fresh_tag(), MPI_INFO_NULL, MPI_ERRORS_RETURN,
+                 &made->comm);
     PMPI_Group_free(&group);
-    at_end(free_object, made);
+    test_defer(free_object, made);
     return made->comm;
 }
 
-static void use_plain_session(const void *unused)
+static void use_plain_session(void)
 {
-    (void)unused;
     communicator_of(open_session(MPI_INFO_NULL));
 }
 
@@ -66,7 +65,7 @@ struct object *session_with(MPI_Info info)
     static bool works;
     skip_if(!library_has("MPI_Session_init"), "the library has no sessions");
     if (!works)
-        rehearse("MPI_Session_init", use_plain_session, NULL);
+        try_prerequisite("MPI_Session_init", use_plain_session);
     works = true;
     return open_session(info);
 }
@@ -84,7 +83,7 @@ const char *granted_or_skip(const char *request)
 const char *fresh_tag(void)
 {
     static unsigned count;
-    return kept(formatted("mpikinds-%u", count++));
+    return auto_free(formatted("mpikinds-%u", count++));
 }
 
 const struct constructor *constructor_named(const char *procedure)
@@ -104,19 +103,19 @@ struct object *make_from(const struct constructor *constructor, MPI_Comm parent,
     constructor->make(parent, info, made);
     if (made->type == WINDOW)
         PMPI_Win_set_errhandler(made->window, MPI_ERRORS_RETURN);
-    at_end(free_object, made);
+    test_defer(free_object, made);
     return made;
 }
 
-struct object *make(const struct probe *p, MPI_Info info)
+struct object *make(MPI_Info info)
 {
-    return make_from(p->constructor, p->comm, info);
+    return make_from(given.constructor, given.comm, info);
 }
 
-struct object *asserting(const struct probe *p, const char *kinds)
+struct object *asserting(const char *kinds)
 {
-    struct object *made =
-        make_from(constructor_named("MPI_Comm_dup_with_info"), p->comm, info_with(ASSERT, kinds));
+    struct object *made = make_from(constructor_named("MPI_Comm_dup_with_info"), given.comm,
+                                    info_with(ASSERT, kinds));
     made->name = "the asserting communicator";
     return made;
 }

@@ -1,7 +1,5 @@
 #include "spawn.h"
 
-#include "suite.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,33 +63,33 @@ static char *receive_value(MPI_Comm inter, int child)
 {
     MPI_Status status;
     int size = 0;
-    NEED(PMPI_Probe, child, 0, inter, &status);
+    CHECK_PREREQUISITE(PMPI_Probe, child, 0, inter, &status);
     PMPI_Get_count(&status, MPI_CHAR, &size);
     char *value = size ? must_allocate((size_t)size) : NULL;
-    NEED(PMPI_Recv, value, size, MPI_CHAR, child, 0, inter, MPI_STATUS_IGNORE);
+    CHECK_PREREQUISITE(PMPI_Recv, value, size, MPI_CHAR, child, 0, inter, MPI_STATUS_IGNORE);
     return value;
 }
 
 static MPI_Comm spawn(enum experiment experiment)
 {
-    const struct trial *trial = running_trial();
     MPI_Info infos[2] = {info_with(NULL, NULL), info_with(NULL, NULL)};
     for (size_t command = 0; command < 2; command++)
         for (size_t key = 0; key < LENGTH(keys); key++)
             if (experiments[experiment].values[command][key] &&
-                trial->rank == experiments[experiment].informed_rank)
-                NEED(MPI_Info_set, infos[command], keys[key],
-                     experiments[experiment].values[command][key]);
-    char *program = trial->spawn_command[0];
-    char **arguments = (char **)trial->spawn_command + 1;
+                current.rank == experiments[experiment].informed_rank)
+                CHECK_PREREQUISITE(MPI_Info_set, infos[command], keys[key],
+                                   experiments[experiment].values[command][key]);
+    char *program = current.spawn_command[0];
+    char **arguments = (char **)current.spawn_command + 1;
     MPI_Comm inter = MPI_COMM_NULL;
     int codes[2];
     if (experiments[experiment].commands == 1)
-        SAFE(MPI_Comm_spawn, program, arguments, 1, infos[0], 0, trial->comm, &inter, codes);
+        CHECK_OR_END(MPI_Comm_spawn, program, arguments, 1, infos[0], 0, current.comm, &inter,
+                     codes);
     else
-        SAFE(MPI_Comm_spawn_multiple, 2, (char *[]){program, program},
-             (char **[]){arguments, arguments}, (int[]){1, 1}, infos, 0, trial->comm, &inter,
-             codes);
+        CHECK_OR_END(MPI_Comm_spawn_multiple, 2, (char *[]){program, program},
+                     (char **[]){arguments, arguments}, (int[]){1, 1}, infos, 0, current.comm,
+                     &inter, codes);
     return inter;
 }
 
@@ -114,8 +112,8 @@ static void perform(enum experiment experiment)
     }
     for (size_t key = 0; key < LENGTH(keys); key++)
         seen[experiment].values[PARENTS_INTERCOMM][key] = value_on(inter, keys[key]);
-    NEED(PMPI_Barrier, inter);
-    trial_check_prerequisite(MPI_Comm_disconnect(&inter), "MPI_Comm_disconnect");
+    CHECK_PREREQUISITE(PMPI_Barrier, inter);
+    test_check_prerequisite(MPI_Comm_disconnect(&inter), "MPI_Comm_disconnect");
     seen[experiment].done = true;
 }
 
@@ -124,9 +122,9 @@ const char *after_spawn(enum experiment experiment, enum place place, const char
     static const char *const places[] = {
         "the parents' intercommunicator", "the child's MPI_COMM_WORLD",
         "the child's parent communicator", "the second child's MPI_COMM_WORLD"};
-    trial_begin_prerequisite("MPI_Comm_spawn");
+    test_begin_prerequisite("MPI_Comm_spawn");
     perform(NO_KEYS);
-    end_if_failed(trial_end_prerequisite());
+    end_if_failed(test_end_prerequisite());
     perform(experiment);
 
     size_t which = strcmp(key, KINDS) == 0 ? 0 : 1;
@@ -134,8 +132,8 @@ const char *after_spawn(enum experiment experiment, enum place place, const char
     for (size_t command = 0; command < 2; command++)
         for (size_t i = 0; i < LENGTH(keys); i++)
             if (experiments[experiment].values[command][i])
-                trial_note_sent(name, keys[i], experiments[experiment].values[command][i]);
+                test_note_sent(name, keys[i], experiments[experiment].values[command][i]);
     const char *value = seen[experiment].values[place][which];
-    trial_note_returned(kept(formatted("%s, after %s", places[place], name)), key, value);
+    test_note_returned(auto_free(formatted("%s, after %s", places[place], name)), key, value);
     return value;
 }

@@ -1,7 +1,7 @@
 /* Spawns children and collects what each side then reports. */
 #pragma once
 
-#include "probe.h"
+#include "keys.h"
 
 #define CHILD_REQUEST "system,mpi:alloc_mem"
 #define SECOND_CHILD_REQUEST "system,mpi:win_allocate"

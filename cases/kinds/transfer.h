@@ -1,8 +1,8 @@
 /* Moves ints of some memory kind through an object, and checks every byte. */
 #pragma once
 
+#include "keys.h"
 #include "kinds/buffer.h"
-#include "probe.h"
 
 #define TRANSFER_COUNT 1031
 #define TRANSFER_BYTES (TRANSFER_COUNT * sizeof(int))
@@ -14,8 +14,8 @@ enum { NOISE = 0, BOTH_RANKS = 3 };
 struct buffer *numbers(const char *kind, MPI_Comm comm, unsigned ranks);
 /* The same in memory that the caller has, of TRANSFER_FOOTPRINT bytes. */
 struct buffer *numbers_in(void *memory, unsigned ranks);
-void expect_numbers(struct buffer *buffer, unsigned ranks, const char *name);
+void check_numbers(struct buffer *buffer, unsigned ranks, const char *name);
 
 /* A message each way, a put each way, or a write and a read: what suits the object. */
-void move_data(const struct probe *p, const struct object *object, const char *kind);
+void move_data(const struct object *object, const char *kind);
 void exchange_messages(MPI_Comm comm, const char *kind);

@@ -5,8 +5,8 @@
  */
 #include "absence.h"
 
-#include "harness/common/clock.h"
-#include "topic.h"
+#include "fixture.h"
+#include "harness/base/clock.h"
 
 #include <signal.h>
 #include <time.h>
@@ -34,7 +34,7 @@ static timer_t continue_after(double seconds)
     /* It repeats, in case the first signal comes before the stop. */
     if (timer_create(CLOCK_MONOTONIC, &event, &timer) ||
         timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL))
-        trial_abandon("cannot set a timer");
+        test_abandon("cannot set a timer");
     return timer;
 }
 
@@ -66,15 +66,14 @@ static unsigned operate(double seconds, MPI_Comm comm, void (*operation)(void *)
 bool completes_during(enum absence absence, double seconds, void (*operation)(void *),
                       void *context)
 {
-    const struct trial *trial = running_trial();
     for (int attempt = 0; attempt < ATTEMPTS; attempt++, seconds *= 2) {
         ranks_barrier();
         unsigned seen =
-            ranks_or(trial->rank == 0 ? operate(seconds, trial->comm, operation, context)
-                                      : go_away(absence, seconds, trial->comm));
+            ranks_or(current.rank == 0 ? operate(seconds, current.comm, operation, context)
+                                       : go_away(absence, seconds, current.comm));
         if (!(seen & (STARTED_LATE | LEFT_LATE)))
             return seen == COMPLETED;
     }
-    trial_fail(OUTCOME_INCONCLUSIVE, "the machine is too busy to time the target's absence");
+    test_fail(OUTCOME_INCONCLUSIVE, "the machine is too busy to time the target's absence");
     return false;
 }

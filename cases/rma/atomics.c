@@ -4,7 +4,7 @@
  */
 #include "cases/api/suite.h"
 #include "cases/api/variants.h"
-#include "topic.h"
+#include "fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static void add_crossings(struct rows *rows, struct row base, unsigned traits)
     for (size_t i = 0; i < LENGTH(crossed); i++) {
         const struct value *values = dimensions[crossed[i]].values;
         for (size_t index = 0; values[index].name; index++)
-            if (value_applies(&values[index], traits) && !values[index].edition &&
+            if (value_applies(&values[index], traits) && !values[index].since &&
                 (crossed[i] != DIM_COUNT || index == 0 || index == base.at[DIM_COUNT]))
                 offer(&problem, crossed[i], index);
     }
@@ -95,21 +95,23 @@ static void emit_procedure(struct test_case test, const struct allocator *alloca
     free(rows.items);
 }
 
-void enumerate_atomics(case_sink *emit)
+static void generate(struct test_case test, case_sink *emit)
 {
     for (const struct allocator *allocator = allocators; allocator < allocators + allocator_count;
          allocator++) {
-        for (size_t i = 0;
-             i < LENGTH(atomics) && is_host_or_device(allocator) && suite_wants(allocator->kind);
+        for (size_t i = 0; i < LENGTH(atomics) && is_host_or_device(allocator) &&
+                           memory_is_wanted(allocator->kind);
              i++) {
-            struct test_case test = {.procedure = atomics[i].procedure,
-                                     .clause = atomics[i].clause,
-                                     .memory = allocator->kind,
-                                     .outlasts_crashes = true,
-                                     .describe = describe,
-                                     .run = run_call_case,
-                                     .subject = procedure_named(atomics[i].procedure)};
+            test.procedure = atomics[i].procedure;
+            test.clause = atomics[i].clause;
+            test.memory = allocator->kind;
+            test.outlasts_crashes = true;
+            test.subject = procedure_named(atomics[i].procedure);
             emit_procedure(test, allocator, emit);
         }
     }
 }
+
+/* Last, as some libraries damage their heap in it. */
+TEST("rma/atomics", NULL, run_call_case, .generate = generate, .describe = describe,
+     .runs_last = true);

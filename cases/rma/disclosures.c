@@ -1,5 +1,5 @@
 /* Q18: what a library says about its atomics. */
-#include "topic.h"
+#include "fixture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,18 +13,18 @@ static const char *read_variable(int index, MPI_Datatype type)
     int count = 0;
     if (PMPI_T_cvar_handle_alloc(index, NULL, &handle, &count) != MPI_SUCCESS)
         return NULL;
-    long long *value = kept(must_allocate(((size_t)count + 1) * sizeof(long long)));
+    long long *value = test_allocate(((size_t)count + 1) * sizeof(long long));
     bool read = PMPI_T_cvar_read(handle, value) == MPI_SUCCESS;
     PMPI_T_cvar_handle_free(&handle);
     if (!read || (type != MPI_CHAR && count != 1))
         return NULL;
-    return type == MPI_CHAR ? (char *)value
-                            : kept(formatted("%lld", type == MPI_INT ? *(int *)value : *value));
+    return type == MPI_CHAR
+               ? (char *)value
+               : auto_free(formatted("%lld", type == MPI_INT ? *(int *)value : *value));
 }
 
-static void control_variables(const struct trial *trial)
+static void control_variables(void)
 {
-    (void)trial;
     int total = 0;
     int found = 0;
     skip_if(PMPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0}) != MPI_SUCCESS,
@@ -40,14 +40,14 @@ static void control_variables(const struct trial *trial)
             !(strcasestr(name, "atomic") || strcasestr(name, "_amo") ||
               strcasestr(name, "intrinsic")))
             continue;
-        trial_note_returned("MPI_T", name, read_variable(i, type));
+        test_note_returned("MPI_T", name, read_variable(i, type));
         found++;
     }
     PMPI_T_finalize();
-    trial_leave_job(); /* some libraries unload their components when MPI_T ends */
-    trial_observe(found ? "has-variables" : "no-variables", "control variables named for atomics");
+    test_leave_job(); /* some libraries unload their components when MPI_T ends */
+    test_observe(found ? "has-variables" : "no-variables", "control variables named for atomics");
 }
-STUDY("native", "Q18", control_variables, .memories = HOST_ALONE, .reading_if_failed = "fails");
+TEST("rma/native", "Q18", control_variables, {HOST_ALONE}, .reading_if_failed = FAILS);
 
 static bool is_returned(const char *key, const char *value)
 {
@@ -56,30 +56,29 @@ static bool is_returned(const char *key, const char *value)
     void *base;
     PMPI_Info_create(&info);
     PMPI_Info_set(info, key, value);
-    trial_note_sent("MPI_Win_allocate", key, value);
-    SAFE(MPI_Win_allocate, 8, 1, info, running_trial()->comm, &base, &win);
+    test_note_sent("MPI_Win_allocate", key, value);
+    CHECK_OR_END(MPI_Win_allocate, 8, 1, info, current.comm, &base, &win);
     PMPI_Info_free(&info);
-    SAFE(MPI_Win_get_info, win, &info);
-    const char *returned = kept(info_value(info, key));
-    trial_note_returned("MPI_Win_get_info", key, returned);
+    CHECK_OR_END(MPI_Win_get_info, win, &info);
+    const char *returned = auto_free(info_value(info, key));
+    test_note_returned("MPI_Win_get_info", key, returned);
     PMPI_Info_free(&info);
-    SAFE(MPI_Win_free, &win);
+    CHECK_OR_END(MPI_Win_free, &win);
     return returned && strcmp(returned, value) == 0;
 }
 
 /* The hint is only a proposal, so it is tried as a key and as a value of accumulate_ops. */
-static void native_op_hint(const struct trial *trial)
+static void native_op_hint(void)
 {
-    (void)trial;
     bool as_key = chosen("as", "key");
     bool returned =
         as_key ? is_returned("native_op", "true") : is_returned("accumulate_ops", "native_op");
     bool returns_anything = as_key ? is_returned("mpikinds_unknown", "true")
                                    : is_returned("accumulate_ops", "mpikinds_unknown");
-    trial_observe(!returned          ? "unknown-to-it"
-                  : returns_anything ? "echoed-like-any-hint"
-                                     : "known",
-                  "whether MPI_Win_get_info returns native_op");
+    test_observe(!returned          ? "unknown-to-it"
+                 : returns_anything ? "echoed-like-any-hint"
+                                    : "known",
+                 "whether MPI_Win_get_info returns native_op");
 }
-STUDY("native", "Q18", native_op_hint, {AXIS("as", "value", "key")}, HOST_ALONE,
-      .reading_if_failed = "refused");
+TEST("rma/native", "Q18", native_op_hint, {HOST_ALONE, AXIS("as", "value", "key")},
+     .reading_if_failed = "refused");

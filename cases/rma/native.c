@@ -1,9 +1,9 @@
 /* Q18: which atomics need nothing of their target, and how long they take against a plain get. */
 #include "absence.h"
 #include "cases/element.h"
+#include "fixture.h"
 #include "gpu/gpu.h"
-#include "harness/common/clock.h"
-#include "topic.h"
+#include "harness/base/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +28,7 @@ __attribute__((constructor)) static void name_the_axes(void)
 
 /* The operands are on the host. */
 struct atomic {
-    const struct stage *stage;
+    const struct window_fixture *fixture;
     const struct element *element;
     enum operation operation;
     size_t offset; /* in the window */
@@ -38,41 +38,40 @@ struct atomic {
 static void do_atomic(void *context)
 {
     struct atomic *a = context;
-    MPI_Aint place = at(a->stage, TARGET, a->offset);
+    MPI_Aint place = at(a->fixture, TARGET, a->offset);
     if (a->operation == OP_NONE)
         CHECK(MPI_Compare_and_swap, a->operand, a->compare, a->result, a->element->type, TARGET,
-              place, a->stage->win);
+              place, a->fixture->win);
     else
         CHECK(MPI_Fetch_and_op, a->operand, a->result, a->element->type, TARGET, place,
-              operations[a->operation].op, a->stage->win);
-    CHECK(MPI_Win_flush, TARGET, a->stage->win);
+              operations[a->operation].op, a->fixture->win);
+    CHECK(MPI_Win_flush, TARGET, a->fixture->win);
 }
 
 static void do_get(void *context)
 {
     struct atomic *a = context;
-    CHECK(MPI_Get, a->result, 1, a->element->type, TARGET, at(a->stage, TARGET, a->offset), 1,
-          a->element->type, a->stage->win);
-    CHECK(MPI_Win_flush, TARGET, a->stage->win);
+    CHECK(MPI_Get, a->result, 1, a->element->type, TARGET, at(a->fixture, TARGET, a->offset), 1,
+          a->element->type, a->fixture->win);
+    CHECK(MPI_Win_flush, TARGET, a->fixture->win);
 }
 
 enum { IN_WINDOW = 1, AT_ORIGIN = 2 };
 
 static void compute(const struct atomic *a, unsigned contributors, size_t index, void *to)
 {
-    struct contribution data = {running_trial()->seed,
-                                a->operation == OP_NONE ? OP_REPLACE : a->operation, contributors,
-                                index};
+    struct contribution data = {current.seed, a->operation == OP_NONE ? OP_REPLACE : a->operation,
+                                contributors, index};
     elements_compute(a->element, data, 1, to);
 }
 
-static void expect_result(const struct atomic *a, unsigned contributors, size_t index,
-                          const char *what)
+static void check_result(const struct atomic *a, unsigned contributors, size_t index,
+                         const char *what)
 {
     long double wanted[2];
     compute(a, contributors, index, wanted);
     if (!elements_equal(a->element, a->operation, (const char *)a->result, (const char *)wanted))
-        trial_fail(OUTCOME_WRONG_DATA, "%s is wrong", what);
+        test_fail(OUTCOME_WRONG_DATA, "%s is wrong", what);
 }
 
 /* A hint can choose another path than the matrix of atomics takes, and a wrong one may be fast. */
@@ -83,9 +82,9 @@ static void check_values(struct atomic a)
         compute(&a, AT_ORIGIN, index, a.operand);
         compute(&a, IN_WINDOW, index, a.compare);
         do_atomic(&a);
-        expect_result(&a, IN_WINDOW, index, "the old value");
+        check_result(&a, IN_WINDOW, index, "the old value");
         do_get(&a);
-        expect_result(&a, IN_WINDOW | AT_ORIGIN, index, "the target's new value");
+        check_result(&a, IN_WINDOW | AT_ORIGIN, index, "the target's new value");
     }
 }
 
@@ -105,7 +104,7 @@ static double latency_of(void (*operation)(void *), struct atomic *a)
         double start = seconds_now();
         operation(a);
         samples[count++] = seconds_now() - start;
-    } while (count < MAX_SAMPLES && seconds_now() < end && !trial_had_error());
+    } while (count < MAX_SAMPLES && seconds_now() < end && !test_had_error());
     qsort(samples, count, sizeof *samples, ascending);
     return 1e6 * samples[count / 2];
 }
@@ -122,27 +121,27 @@ static const char *dependence_of(struct atomic *a)
                : "needs-a-progress-thread";
 }
 
-static void independence(const struct trial *trial)
+static void independence(void)
 {
-    const struct element *element = &elements[trial->test->values[0]];
-    struct atomic a = {stage_window((CHECKED + 1) * element->size, EPOCH_LOCK_ALL), element,
-                       trial->test->values[1]};
+    const struct element *element = &elements[index_on(current.test_case, "datatype")];
+    struct atomic a = {create_window((CHECKED + 1) * element->size, EPOCH_LOCK_ALL), element,
+                       index_on(current.test_case, "op")};
     for (size_t index = 1; index <= CHECKED; index++)
-        compute(&a, IN_WINDOW, index, a.stage->memory->image + index * element->size);
-    upload(a.stage->memory);
-    open_epoch(a.stage);
-    if (trial->rank == ORIGIN)
+        compute(&a, IN_WINDOW, index, a.fixture->memory->image + index * element->size);
+    upload(a.fixture->memory);
+    open_epoch(a.fixture);
+    if (current.rank == ORIGIN)
         check_values(a);
-    double get_latency = trial->rank == ORIGIN ? latency_of(do_get, &a) : 0;
-    double latency = trial->rank == ORIGIN ? latency_of(do_atomic, &a) : 0;
-    end_if_failed(!trial_had_error());
-    const char *reading = ranks_or(trial_has_failed()) ? "" : dependence_of(&a);
-    close_epoch(a.stage);
-    trial_observe(reading, "one operation and a flush, in an MPI_Win_lock_all epoch");
+    double get_latency = current.rank == ORIGIN ? latency_of(do_get, &a) : 0;
+    double latency = current.rank == ORIGIN ? latency_of(do_atomic, &a) : 0;
+    end_if_failed(!test_had_error());
+    const char *reading = ranks_or(test_has_failed()) ? "" : dependence_of(&a);
+    close_epoch(a.fixture);
+    test_observe(reading, "one operation and a flush, in an MPI_Win_lock_all epoch");
     /* The software GPU has no timing to speak of. */
-    if (!(a.stage->memory->allocator->on_device && gpu_emulator())) {
-        trial_measure("microseconds", latency);
-        trial_measure("get_microseconds", get_latency);
+    if (!(a.fixture->memory->allocator->on_device && gpu_emulator())) {
+        test_measure("microseconds", latency);
+        test_measure("get_microseconds", get_latency);
     }
 }
 
@@ -152,8 +151,8 @@ static bool is_legal(struct test_case *test)
         {"int", "sum"},     {"int64", "sum"}, {"int64", "replace"}, {"int64", COMPARE_AND_SWAP},
         {"uint64", "bxor"}, {"int64", "max"}, {"double", "sum"},    {"double_complex", "prod"},
     };
-    const struct element *element = &elements[test->values[0]];
-    enum operation operation = test->values[1];
+    const struct element *element = &elements[index_on(test, "datatype")];
+    enum operation operation = index_on(test, "op");
     bool is_telling = false;
     for (size_t i = 0; i < LENGTH(telling); i++)
         is_telling |= strcmp(telling[i][0], element->name) == 0 &&
@@ -162,9 +161,10 @@ static bool is_legal(struct test_case *test)
     return element->group & (operation == OP_NONE ? COMPARABLE : operations[operation].groups);
 }
 
-STUDY("native", "Q18", independence,
-      {{"datatype", datatype_names},
-       {"op", operation_names},
-       EACH_FLAVOR,
-       AXIS("hints", "none", "same_op", "single_intrinsic")},
-      .reading_if_failed = "fails", .admit = is_legal);
+TEST("rma/native", "Q18", independence,
+     {HOST_AND_DEVICE,
+      {"datatype", datatype_names, sizeof(char *)},
+      {"op", operation_names, sizeof(char *)},
+      EACH_FLAVOR,
+      AXIS("hints", "none", "same_op", "single_intrinsic")},
+     .reading_if_failed = FAILS, .admit = is_legal);

@@ -2,8 +2,8 @@
  * Accumulates from one origin keep their order. The first of two is on one element or on the whole
  * block, which libraries send by different paths. With the hint "unordered" a flush stands between.
  */
-#include "harness/common/clock.h"
-#include "topic.h"
+#include "fixture.h"
+#include "harness/base/clock.h"
 
 #include <string.h>
 
@@ -13,25 +13,26 @@
 #define MAX_SECONDS 2.0
 enum { ORIGIN, TARGET };
 
-static MPI_Aint cell(const struct stage *stage, int index)
+static MPI_Aint cell(const struct window_fixture *fixture, int index)
 {
-    return at(stage, TARGET, (size_t)index * sizeof(int));
+    return at(fixture, TARGET, (size_t)index * sizeof(int));
 }
 
-static void write_cells(const struct stage *stage, const int *values, int first, int count)
+static void write_cells(const struct window_fixture *fixture, const int *values, int first,
+                        int count)
 {
-    CHECK(MPI_Accumulate, values + first, count, MPI_INT, TARGET, cell(stage, first), count,
-          MPI_INT, MPI_REPLACE, stage->win);
+    CHECK(MPI_Accumulate, values + first, count, MPI_INT, TARGET, cell(fixture, first), count,
+          MPI_INT, MPI_REPLACE, fixture->win);
 }
 
-static void read_cells(const struct stage *stage, int *values, int first, int count)
+static void read_cells(const struct window_fixture *fixture, int *values, int first, int count)
 {
     if (count == 1)
-        CHECK(MPI_Fetch_and_op, NULL, values + first, MPI_INT, TARGET, cell(stage, first),
-              MPI_NO_OP, stage->win);
+        CHECK(MPI_Fetch_and_op, NULL, values + first, MPI_INT, TARGET, cell(fixture, first),
+              MPI_NO_OP, fixture->win);
     else
         CHECK(MPI_Get_accumulate, NULL, 0, MPI_INT, values + first, count, MPI_INT, TARGET,
-              cell(stage, first), count, MPI_INT, MPI_NO_OP, stage->win);
+              cell(fixture, first), count, MPI_INT, MPI_NO_OP, fixture->win);
 }
 
 struct access {
@@ -41,56 +42,57 @@ struct access {
 
 static struct access access_with(bool writes, int first_value)
 {
-    int *values = kept(must_allocate(CELLS * sizeof(int)));
+    int *values = test_allocate(CELLS * sizeof(int));
     for (int i = 0; i < CELLS; i++)
         values[i] = writes ? first_value + i : -1;
     return (struct access){writes, values};
 }
 
-static void issue(const struct stage *stage, struct access access, int first, int count)
+static void issue(const struct window_fixture *fixture, struct access access, int first, int count)
 {
     if (access.writes)
-        write_cells(stage, access.values, first, count);
+        write_cells(fixture, access.values, first, count);
     else
-        read_cells(stage, access.values, first, count);
+        read_cells(fixture, access.values, first, count);
 }
 
-static void issue_in_order(const struct stage *stage, struct access first, struct access second)
+static void issue_in_order(const struct window_fixture *fixture, struct access first,
+                           struct access second)
 {
     bool block = chosen("first", "block");
     if (block)
-        issue(stage, first, 0, CELLS);
+        issue(fixture, first, 0, CELLS);
     for (int i = CELLS - 1; i >= 0; i -= STRIDE) {
         if (!block)
-            issue(stage, first, i, 1);
+            issue(fixture, first, i, 1);
         if (chosen("hints", "unordered"))
-            CHECK(MPI_Win_flush, TARGET, stage->win);
-        issue(stage, second, i, 1);
+            CHECK(MPI_Win_flush, TARGET, fixture->win);
+        issue(fixture, second, i, 1);
     }
 }
 
-static void two_accesses(const struct trial *trial)
+static void two_accesses(void)
 {
-    const char *order = choice_of(trial->test, "order"); /* "raw" is a read after a write */
+    const char *order = choice_of(current.test_case, "order"); /* "raw" is a read after a write */
     struct access first = access_with(order[2] == 'w', 100000);
     struct access second = access_with(order[0] == 'w', 200000);
-    struct stage *stage = stage_window(CELLS * sizeof(int), EPOCH_LOCK_ALL);
-    open_epoch(stage);
-    if (trial->rank == ORIGIN)
-        issue_in_order(stage, first, second);
-    close_epoch(stage);
+    struct window_fixture *fixture = create_window(CELLS * sizeof(int), EPOCH_LOCK_ALL);
+    open_epoch(fixture);
+    if (current.rank == ORIGIN)
+        issue_in_order(fixture, first, second);
+    close_epoch(fixture);
 
     const int *read = !first.writes ? first.values : !second.writes ? second.values : NULL;
-    const int *window = contents(stage->memory);
+    const int *window = contents(fixture->memory);
     for (int i = CELLS - 1; i >= 0; i -= STRIDE) {
         int should_read = first.writes ? first.values[i] : 0;
         int should_stay = second.writes ? second.values[i] : first.values[i];
-        if (trial->rank == ORIGIN && read && read[i] != should_read)
-            trial_fail(OUTCOME_WRONG_DATA, "%s: cell %d was read as %d, not %d", order, i, read[i],
-                       should_read);
-        if (trial->rank == TARGET && window[i] != should_stay)
-            trial_fail(OUTCOME_WRONG_DATA, "%s: cell %d ended as %d, not %d", order, i, window[i],
-                       should_stay);
+        if (current.rank == ORIGIN && read && read[i] != should_read)
+            test_fail(OUTCOME_WRONG_DATA, "%s: cell %d was read as %d, not %d", order, i, read[i],
+                      should_read);
+        if (current.rank == TARGET && window[i] != should_stay)
+            test_fail(OUTCOME_WRONG_DATA, "%s: cell %d ended as %d, not %d", order, i, window[i],
+                      should_stay);
     }
 }
 
@@ -101,64 +103,64 @@ static bool hint_fits(struct test_case *test)
     return strlen(hints) != strlen("raw") || strcmp(hints, choice_of(test, "order")) == 0;
 }
 
-STUDY("ordering", "RMA-3", two_accesses,
-      {AXIS("order", "waw", "raw", "war"), AXIS("first", "single", "block"),
-       AXIS("hints", "none", "waw", "raw", "war", "unordered"), EACH_FLAVOR},
-      .locks = true, .admit = hint_fits);
+TEST("rma/ordering", "RMA-3", two_accesses,
+     {HOST_AND_DEVICE, AXIS("order", "waw", "raw", "war"), AXIS("first", "single", "block"),
+      AXIS("hints", "none", "waw", "raw", "war", "unordered"), EACH_FLAVOR_LOCKED},
+     .admit = hint_fits);
 
 /* Returns how often the value rose, which shows that the two ranks overlapped. */
-static int read_in_order(const struct stage *stage)
+static int read_in_order(const struct window_fixture *fixture)
 {
     int *seen = access_with(false, 0).values;
     for (int i = 0; i < READS; i++)
-        CHECK(MPI_Fetch_and_op, NULL, &seen[i], MPI_INT, TARGET, cell(stage, 0), MPI_NO_OP,
-              stage->win);
-    CHECK(MPI_Win_flush, TARGET, stage->win);
+        CHECK(MPI_Fetch_and_op, NULL, &seen[i], MPI_INT, TARGET, cell(fixture, 0), MPI_NO_OP,
+              fixture->win);
+    CHECK(MPI_Win_flush, TARGET, fixture->win);
     int rises = 0;
     for (int i = 1; i < READS; i++) {
         rises += seen[i] > seen[i - 1];
         if (seen[i] < seen[i - 1] || seen[i] < 0)
-            trial_fail(OUTCOME_WRONG_DATA, "read %d gave %d after %d", i, seen[i], seen[i - 1]);
+            test_fail(OUTCOME_WRONG_DATA, "read %d gave %d after %d", i, seen[i], seen[i - 1]);
     }
     return rises;
 }
 
 /* Until the origin says that it has finished. Returns how far. */
-static int count_up(const struct stage *stage, MPI_Request *finished)
+static int count_up(const struct window_fixture *fixture, MPI_Request *finished)
 {
     static const int one = 1;
     int count = 0;
     for (int done = 0; !done; count++) {
-        CHECK(MPI_Accumulate, &one, 1, MPI_INT, TARGET, cell(stage, 0), 1, MPI_INT, MPI_SUM,
-              stage->win);
-        CHECK(MPI_Win_flush, TARGET, stage->win);
+        CHECK(MPI_Accumulate, &one, 1, MPI_INT, TARGET, cell(fixture, 0), 1, MPI_INT, MPI_SUM,
+              fixture->win);
+        CHECK(MPI_Win_flush, TARGET, fixture->win);
         PMPI_Test(finished, &done, MPI_STATUS_IGNORE);
     }
     return count;
 }
 
 /* While the target counts up, reads that were issued in order never go down. */
-static void read_after_read(const struct trial *trial)
+static void read_after_read(void)
 {
-    struct stage *stage = stage_window(sizeof(int), EPOCH_LOCK_ALL);
+    struct window_fixture *fixture = create_window(sizeof(int), EPOCH_LOCK_ALL);
     int rises = 0;
-    open_epoch(stage);
+    open_epoch(fixture);
     double end = seconds_now() + MAX_SECONDS;
     do {
         MPI_Request finished;
-        if (trial->rank == ORIGIN) {
-            rises = read_in_order(stage);
-            PMPI_Send(NULL, 0, MPI_BYTE, TARGET, 0, trial->comm);
+        if (current.rank == ORIGIN) {
+            rises = read_in_order(fixture);
+            PMPI_Send(NULL, 0, MPI_BYTE, TARGET, 0, current.comm);
         } else {
-            PMPI_Irecv(NULL, 0, MPI_BYTE, ORIGIN, 0, trial->comm, &finished);
-            *(int *)stage->memory->image += count_up(stage, &finished);
+            PMPI_Irecv(NULL, 0, MPI_BYTE, ORIGIN, 0, current.comm, &finished);
+            *(int *)fixture->memory->image += count_up(fixture, &finished);
         }
-    } while (!ranks_or(rises > 0 || trial_has_failed() || seconds_now() > end));
-    close_epoch(stage);
-    expect_image(stage->memory, "the counter");
-    trial_measure("overlap", rises);
-    if (!ranks_or(rises > 0 || trial_has_failed()))
-        trial_fail(OUTCOME_INCONCLUSIVE, "the counter never rose during the reads");
+    } while (!ranks_or(rises > 0 || test_has_failed() || seconds_now() > end));
+    close_epoch(fixture);
+    check_image(fixture->memory, "the counter");
+    test_measure("overlap", rises);
+    if (!ranks_or(rises > 0 || test_has_failed()))
+        test_fail(OUTCOME_INCONCLUSIVE, "the counter never rose during the reads");
 }
-STUDY("ordering", "RMA-3", read_after_read, {AXIS("hints", "none", "rar"), EACH_FLAVOR},
-      .locks = true);
+TEST("rma/ordering", "RMA-3", read_after_read,
+     {HOST_AND_DEVICE, AXIS("hints", "none", "rar"), EACH_FLAVOR_LOCKED});

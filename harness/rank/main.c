@@ -7,9 +7,9 @@
  *   [SETTING...] -- ARGUMENT...   becomes the worker with those arguments
  */
 #include "gpu/gpu.h"
-#include "harness/common/frame.h"
-#include "harness/common/install.h"
-#include "harness/common/text.h"
+#include "harness/base/install.h"
+#include "harness/base/text.h"
+#include "harness/protocol/frame.h"
 
 #include <errno.h>
 #include <fcntl.h>

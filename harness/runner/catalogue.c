@@ -1,8 +1,8 @@
 #include "catalogue.h"
 
-#include "harness/common/clock.h"
-#include "harness/common/install.h"
-#include "job.h"
+#include "harness/base/clock.h"
+#include "harness/base/install.h"
+#include "harness/runner/launch/job.h"
 #include "kinds/grammar.h"
 
 #include <fnmatch.h>

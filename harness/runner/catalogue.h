@@ -1,7 +1,7 @@
 /* The worker's list of cases, narrowed to those that the user selected. */
 #pragma once
 
-#include "options.h"
+#include "harness/runner/options/options.h"
 
 #include <stdint.h>
 

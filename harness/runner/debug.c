@@ -1,5 +1,5 @@
 /* `mpikinds debug`: one case with each rank under gdb. */
-#include "harness/common/plan.h"
+#include "harness/protocol/plan.h"
 #include "run.h"
 
 #include <math.h>

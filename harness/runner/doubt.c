@@ -55,7 +55,7 @@ void believe(struct run *run, struct job_history *history, const struct case_ent
 
     history->steps++;
     history->had_wrong_data |= outcome == OUTCOME_WRONG_DATA;
-    if (result->verdict.spoils_job) {
+    if (result->verdict.taints_job) {
         history->spoilt_by = is_spoilt_by_another(history, cell) ? NULL : cell;
         history->spoilt = true;
     }

@@ -1,5 +1,5 @@
 /* mpikinds, the runner: selects cases, launches the worker, watches it and records. */
-#include "harness/common/clock.h"
+#include "harness/base/clock.h"
 #include "run.h"
 
 #include <errno.h>
@@ -35,7 +35,7 @@ static int run_suite(struct run *run)
     choose_gpu(&run->launcher, run->options.gpu);
     check_required_kinds(run);
     catalogue_keep_vendor(&run->catalogue, run->launcher.gpu_vendor);
-    run->facts = survey(&run->launcher);
+    run->facts = discover(&run->launcher);
     /* The ranks have the last word, whatever was asked for. */
     run->launcher.emulated = strcmp(run->facts.evidence, "emulated") == 0;
 

@@ -1,6 +1,6 @@
 #include "config.h"
-#include "harness/common/clock.h"
-#include "json.h"
+#include "harness/base/clock.h"
+#include "harness/base/json.h"
 #include "privacy.h"
 #include "run.h"
 

@@ -1,6 +1,6 @@
 #include "notes.h"
 
-#include "json.h"
+#include "harness/base/json.h"
 #include "kinds/grammar.h"
 #include "privacy.h"
 

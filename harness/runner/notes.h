@@ -1,8 +1,8 @@
 /* What a case tells beside its verdict: the info values that it exchanged, and its measurements. */
 #pragma once
 
-#include "harness/common/frame.h"
-#include "harness/common/text.h"
+#include "harness/base/text.h"
+#include "harness/protocol/frame.h"
 
 /* The zero value is empty. */
 struct notes {

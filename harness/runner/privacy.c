@@ -1,6 +1,6 @@
 #include "privacy.h"
 
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 
 #include <ctype.h>
 #include <pwd.h>

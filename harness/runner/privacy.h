@@ -1,7 +1,7 @@
 /* Keeps secrets, user names and host names out of results, which get published. */
 #pragma once
 
-#include "words.h"
+#include "harness/base/words.h"
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* Progress: one line that is redrawn on a terminal, plain lines in a log. */
-#include "harness/common/clock.h"
+#include "harness/base/clock.h"
 #include "run.h"
 
 #include <stdio.h>

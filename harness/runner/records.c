@@ -1,4 +1,4 @@
-#include "json.h"
+#include "harness/base/json.h"
 #include "kinds/grammar.h"
 #include "privacy.h"
 #include "run.h"

@@ -1,10 +1,10 @@
 /* The state of one `mpikinds run`, and the parts that work on it. */
 #pragma once
 
-#include "baseline.h"
 #include "catalogue.h"
+#include "harness/runner/launch/discovery.h"
+#include "harness/runner/options/baseline.h"
 #include "notes.h"
-#include "survey.h"
 
 struct example {
     size_t count;

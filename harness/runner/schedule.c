@@ -1,8 +1,8 @@
 /* Decides what each launch runs, and what its reports and its death mean for the cases. */
 #include "doubt.h"
-#include "harness/common/plan.h"
+#include "harness/protocol/plan.h"
+#include "harness/runner/launch/request.h"
 #include "kinds/grammar.h"
-#include "request.h"
 #include "watch.h"
 
 #include <stdio.h>

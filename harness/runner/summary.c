@@ -1,5 +1,5 @@
 /* Counts results, and tells the user what they come to. */
-#include "harness/common/clock.h"
+#include "harness/base/clock.h"
 #include "kinds/grammar.h"
 #include "privacy.h"
 #include "run.h"

@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "harness/common/clock.h"
+#include "harness/base/clock.h"
 
 #include <math.h>
 #include <poll.h>

@@ -1,5 +1,6 @@
 /* What the library says about itself. Each answer goes to the runner as a "fact" frame. */
-#include "harness/common/frame.h"
+#include "harness/protocol/frame.h"
+#include "kinds/grammar.h"
 #include "worker.h"
 
 #include <dlfcn.h>
@@ -62,12 +63,13 @@ static void print_memory_kinds(void)
 
 static void print_queries(void)
 {
-    static const char *const queries[] = {"MPIX_Query_cuda_support", "MPIX_Query_rocm_support",
-                                          "MPIX_Query_hip_support"};
-    for (size_t i = 0; i < LENGTH(queries); i++) {
-        int (*query)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, queries[i]);
-        if (query)
-            frame_send("query", queries[i], query() ? "true" : "false");
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++) {
+        const char *rest = vendor->queries;
+        for (char *name; (name = kinds_next(&rest)); free(name)) {
+            int (*query)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, name);
+            if (query)
+                frame_send("query", name, query() ? "true" : "false");
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 /* What differs between versions of MPI. */
-#include "case.h"
 #include "mpi_procedures.h"
+#include "test.h"
 
 bool library_has(const char *procedure)
 {

@@ -1,8 +1,10 @@
 /* Runs the cases of one launch, each followed by its host twin if it failed on GPU memory. */
-#include "harness/common/clock.h"
-#include "harness/common/frame.h"
+#include "harness/base/clock.h"
+#include "harness/protocol/frame.h"
 #include "kinds/grammar.h"
 #include "worker.h"
+
+#include <string.h>
 
 /* A case that ends in an error keeps its buffers and communicator, so a job takes only so many. */
 #define MAX_SPOILING_CASES 500
@@ -20,12 +22,8 @@ static void begin_frame(const char *type, size_t position, bool twin)
 /* A twin gets the same data, so that it meets a fault that depends on the values. */
 static uint64_t seed_of(const struct test_case *test)
 {
-    static struct text id;
-    static struct text variant;
-    text_truncate(&id, 0);
-    text_truncate(&variant, 0);
-    test->describe(test, &id, &variant);
-    return hash_bytes(id.chars, id.length);
+    const char *id = describe_case(test).id;
+    return hash_bytes(id, strlen(id));
 }
 
 static bool has_threads(void)
@@ -40,24 +38,24 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin,
 {
     const struct test_case *test = &planned->test;
     const char *memory = twin ? "system" : test->memory;
-    trial_start(planned->position, twin, rank);
-    struct trial trial = {test,
-                          memory,
-                          ranks_fresh_communicator(),
-                          rank,
-                          ranks,
-                          seed_of(test),
-                          options->io_dir,
-                          options->request_option,
-                          options->spawn_command};
+    test_start(planned->position, twin, rank);
+    current = (struct test_context){test,
+                                    memory,
+                                    ranks_fresh_communicator(),
+                                    rank,
+                                    ranks,
+                                    seed_of(test),
+                                    options->io_dir,
+                                    options->request_option,
+                                    options->spawn_command};
     if (test->needs.threads && !has_threads())
-        trial_skip("the library does not provide MPI_THREAD_MULTIPLE");
+        test_skip("the library does not provide MPI_THREAD_MULTIPLE");
     else
-        test->run(&trial);
+        run_body();
     /* Messages may be left over after an error, and must not meet a later communicator. */
-    if (!trial_had_error())
-        PMPI_Comm_free(&trial.comm);
-    struct verdict verdict = trial_finish();
+    if (!test_had_error())
+        PMPI_Comm_free(&current.comm);
+    struct verdict verdict = test_finish();
     trap_reset();
     return verdict;
 }
@@ -79,7 +77,7 @@ static enum outcome run_step(const struct planned_case *planned, bool twin,
         frame_add_verdict(&frames, &verdict);
         frame_end(&frames);
     }
-    spoiling_cases += verdict.leaves_job ? MAX_SPOILING_CASES : verdict.spoils_job;
+    spoiling_cases += verdict.leaves_job ? MAX_SPOILING_CASES : verdict.taints_job;
     return verdict.outcome;
 }
 

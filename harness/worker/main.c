@@ -2,12 +2,12 @@
  * mpikinds-worker, the MPI program. The runner starts it; its command line is no public interface.
  *
  *   catalogue                   lists every case, without starting MPI
- *   survey RANKS [OPTION...]    reports what the library and the GPU say about themselves
+ *   discover RANKS [OPTION...]    reports what the library and the GPU say about themselves
  *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=POSITIONS
  *   spawned [OPTION...]         serves the case that has spawned it
  */
-#include "harness/common/frame.h"
-#include "harness/common/install.h"
+#include "harness/base/install.h"
+#include "harness/protocol/frame.h"
 #include "mpi_procedures.h"
 #include "worker.h"
 
@@ -128,7 +128,7 @@ static int serve_parent(struct worker_options options)
     return 0;
 }
 
-static void survey(const struct gpu_description *description)
+static void discover(const struct gpu_description *description)
 {
     int rank;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -158,14 +158,14 @@ int main(int argc, char **argv)
     if (argc < 3)
         die("mpikinds-worker is started by 'mpikinds run'");
     struct worker_options options = parse_options(argv + 3);
-    bool surveying = strcmp(argv[1], "survey") == 0;
+    bool discovering = strcmp(argv[1], "discover") == 0;
     size_t count = 0;
     const struct planned_case *cases =
-        surveying ? NULL : planned_cases(options.group, options.plan, &count);
+        discovering ? NULL : planned_cases(options.group, options.plan, &count);
     struct launch_needs needs = count ? cases[0].test.needs : (struct launch_needs){0};
 
     struct gpu_description description = {0};
-    trial_watch_emulator();
+    test_watch_emulator();
     if (!needs.gpu_after_mpi)
         start_gpu(options.gpu_vendor, &description);
     MPI_Comm world =
@@ -178,8 +178,8 @@ int main(int argc, char **argv)
 
     set_spawn_command(&options);
     ranks_connect(world);
-    if (surveying)
-        survey(&description);
+    if (discovering)
+        discover(&description);
     else
         run_cases(world, cases, count, &options);
     ranks_disconnect();

@@ -16,7 +16,7 @@ static struct verdict *received;
 static void need(int code)
 {
     if (code != MPI_SUCCESS)
-        trial_abandon("the harness's own MPI traffic failed with error code %d", code);
+        test_abandon("the harness's own MPI traffic failed with error code %d", code);
 }
 
 static void await(int count)

@@ -1,6 +1,6 @@
-/* The suites that are linked in, and their cases as a catalogue or as one launch's plan. */
-#include "harness/common/frame.h"
-#include "harness/common/plan.h"
+/* The tests that are linked in, and their cases as a catalogue or as one launch's plan. */
+#include "harness/protocol/frame.h"
+#include "harness/protocol/plan.h"
 #include "kinds/grammar.h"
 #include "worker.h"
 
@@ -8,22 +8,46 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct suite {
-    const char *name;
-    void (*enumerate)(case_sink *emit);
-} * suites;
-static size_t suite_count;
+static const struct test **tests;
+static size_t test_count;
 
-static int by_name(const void *a, const void *b)
+void register_test(const struct test *test)
 {
-    return strcmp(((const struct suite *)a)->name, ((const struct suite *)b)->name);
+    tests = grown(tests, test_count, sizeof(void *));
+    tests[test_count++] = test;
 }
 
-void register_suite(const char *name, void (*enumerate)(case_sink *emit))
+static size_t suite_length(const struct test *test)
 {
-    suites = grown(suites, suite_count, sizeof *suites);
-    suites[suite_count++] = (struct suite){name, enumerate};
-    qsort(suites, suite_count, sizeof *suites, by_name);
+    return strcspn(test->topic, "/");
+}
+
+/* What follows the suite in its ids. */
+static const char *subject_of(const struct test *test)
+{
+    return strchr(test->topic, '/') ? strchr(test->topic, '/') + 1 : test->clause;
+}
+
+/* The linker's order must not show in the catalogue. */
+static int in_catalogue_order(const void *left, const void *right)
+{
+    const struct test *a = *(const struct test *const *)left;
+    const struct test *b = *(const struct test *const *)right;
+    int order = strncmp(a->topic, b->topic, suite_length(a));
+    order = order ? order : a->runs_last - b->runs_last;
+    order = order ? order : strverscmp(subject_of(a), subject_of(b));
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->clause, b->clause);
+    return order ? order : (int)a->axes[0].filter - (int)b->axes[0].filter;
+}
+
+/* Of the tests whose suite starts a group's name, or of all for NULL. */
+static void enumerate(const char *group, case_sink *emit)
+{
+    qsort(tests, test_count, sizeof(void *), in_catalogue_order);
+    for (size_t i = 0; i < test_count; i++)
+        if (!group || strncmp(group, tests[i]->topic, suite_length(tests[i])) == 0)
+            emit_cases(tests[i], emit);
 }
 
 static void (*spawned_body)(MPI_Comm parent);
@@ -37,8 +61,6 @@ void run_spawned(MPI_Comm parent)
 {
     spawned_body(parent);
 }
-
-static const struct suite *enumerating;
 
 static size_t vendor_length(const char *memory)
 {
@@ -54,7 +76,7 @@ static const char *group_of(const struct test_case *test)
     char flags[] = {'/', (char)('0' + needs->ranks), needs->threads ? 't' : '-',
                     needs->gpu_after_mpi ? 'g' : '-', '\0'};
     text_truncate(&name, 0);
-    text_add(&name, enumerating->name);
+    text_add_bytes(&name, test->test->topic, suite_length(test->test));
     text_add(&name, "/");
     text_add_bytes(&name, test->memory, vendor_length(test->memory));
     text_add(&name, flags);
@@ -71,18 +93,13 @@ static void add_optional(const char *field)
 
 static void print_case(const struct test_case *test)
 {
-    static struct text id;
-    static struct text variant;
-    text_truncate(&id, 0);
-    text_truncate(&variant, 0);
-    test->describe(test, &id, &variant);
-
+    struct description description = describe_case(test);
     frame_begin(&catalogue, "case");
-    frame_add(&catalogue, text_string(&id));
+    frame_add(&catalogue, description.id);
     add_optional(test->procedure);
     add_optional(test->clause);
     frame_add(&catalogue, test->memory);
-    frame_add(&catalogue, text_string(&variant));
+    frame_add(&catalogue, description.variant);
     add_optional(test->reading_if_failed);
     frame_add(&catalogue, group_of(test));
     frame_add_number(&catalogue, (uint64_t)test->needs.ranks);
@@ -108,8 +125,7 @@ static void print_case(const struct test_case *test)
 
 void print_catalogue(void)
 {
-    for (enumerating = suites; enumerating < suites + suite_count; enumerating++)
-        enumerating->enumerate(print_case);
+    enumerate(NULL, print_case);
     frame_flush(&catalogue);
 }
 
@@ -120,7 +136,7 @@ static struct {
     struct planned_case *cases;
 } picking;
 
-bool suite_wants(const char *memory)
+bool memory_is_wanted(const char *memory)
 {
     const char *vendor = picking.group ? strchr(picking.group, '/') + 1 : NULL;
     return !vendor || (strcspn(vendor, "/") == vendor_length(memory) &&
@@ -142,9 +158,7 @@ struct planned_case *planned_cases(const char *group, const char *plan, size_t *
 {
     picking.group = group;
     picking.plan.rest = plan;
-    for (enumerating = suites; enumerating < suites + suite_count; enumerating++)
-        if (strncmp(group, enumerating->name, strlen(enumerating->name)) == 0)
-            enumerating->enumerate(pick_case);
+    enumerate(group, pick_case);
     *count = picking.count;
     return picking.cases;
 }

@@ -2,7 +2,7 @@
  * The fault trap. A CPU access to device memory is named and, on the software GPU, survived.
  * Any other fatal signal is named and then ends the rank.
  */
-#include "harness/common/frame.h"
+#include "harness/protocol/frame.h"
 #include "worker.h"
 
 #include <execinfo.h>
@@ -22,14 +22,14 @@ static struct named_memory {
 static size_t named_count;
 static const struct emulator_control *emulator;
 
-void trial_name_memory(const char *name, const void *start, size_t size, size_t guard,
-                       bool on_device)
+void test_name_memory(const char *name, const void *start, size_t size, size_t guard,
+                      bool on_device)
 {
     if (named_count < LENGTH(named))
         named[named_count++] = (struct named_memory){name, start, size, guard, on_device};
 }
 
-void trial_forget_memory(const void *start)
+void test_forget_memory(const void *start)
 {
     for (size_t i = 0; i < named_count; i++)
         if (named[i].start == start)
@@ -68,7 +68,7 @@ static const char *access_verb(const ucontext_t *context)
 
 static void report_host_access(const char *address, const ucontext_t *context)
 {
-    if (!trial_would_report(OUTCOME_HOST_ACCESS))
+    if (!test_would_report(OUTCOME_HOST_ACCESS))
         return;
     char place[256];
     char what[96] = "device memory that is no buffer of this rank";
@@ -76,14 +76,14 @@ static void report_host_access(const char *address, const ucontext_t *context)
     if (memory)
         snprintf(what, sizeof what, "%s%+td", memory->name, address - memory->start);
     describe_faulting_place(place, sizeof place);
-    trial_fail(OUTCOME_HOST_ACCESS, "the CPU %s %s in %s", access_verb(context), what, place);
+    test_fail(OUTCOME_HOST_ACCESS, "the CPU %s %s in %s", access_verb(context), what, place);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     if ((number == SIGSEGV || number == SIGBUS) && info->si_code > 0) {
         const struct named_memory *memory = named_at(info->si_addr);
-        bool survivable = emulator && trial_is_running() && emulator->expose(info->si_addr);
+        bool survivable = emulator && test_is_running() && emulator->expose(info->si_addr);
         if (survivable || (memory && memory->on_device))
             report_host_access(info->si_addr, context);
         if (survivable)
@@ -91,7 +91,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     }
     char place[256];
     describe_faulting_place(place, sizeof place);
-    trial_fail(OUTCOME_CRASH, "signal %d (%s) in %s", number, strsignal(number), place);
+    test_fail(OUTCOME_CRASH, "signal %d (%s) in %s", number, strsignal(number), place);
     frame_send("dying", "", "");
     sleep(1); /* for the runner to end the job, which then also removes its shared memory */
     signal(number, SIG_DFL);

@@ -37,7 +37,7 @@ class Question:
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomli.loads(files(__package__).joinpath(f"register/{name}.toml").read_text("utf-8"))
+    return tomli.loads(files(__package__).joinpath(f"spec/{name}.toml").read_text("utf-8"))
 
 
 def _section(number: str) -> Section:

@@ -3,7 +3,7 @@
  * assertions at creation. PLANTED_FAULT is a clause to break, or "generous", "minimal" or "long"
  * for other legal readings. tests/faults/launcher passes it the request made at launch.
  */
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 #include "kinds/grammar.h"
 #include "planted.h"
 

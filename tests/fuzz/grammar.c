@@ -1,5 +1,5 @@
 /* A libFuzzer target. The input is two values, with a zero byte between them. */
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 #include "tests/unit/grammar_laws.h"
 
 #include <stdio.h>

@@ -11,7 +11,7 @@ static bool allowed(const struct row *row, const void *context)
     return !(row->at[0] == 1 && row->at[1] == 1);
 }
 
-/* The last value is of a later edition, and may be the first choice of a new dimension. */
+/* The last value is of a later version, and may be the first choice of a new dimension. */
 static struct cover_problem random_problem(void)
 {
     struct cover_problem problem = {.allowed = allowed};
@@ -23,7 +23,7 @@ static struct cover_problem random_problem(void)
                 (unsigned char)dimension, (unsigned char)index, 0, dimension < 4 && index < 2,
                 .masks = dimension == 2 && index == 2};
     }
-    problem.values[problem.value_count - 1].edition = 1;
+    problem.values[problem.value_count - 1].since = 1;
     problem.values[problem.value_count - 1].masks = false;
     return problem;
 }

@@ -1,6 +1,6 @@
 #include "kinds/grammar.h"
 #include "grammar_laws.h"
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 #include "tests/expect.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "grammar_laws.h"
 
 #include "docs/examples/supports_kind.h"
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 #include "kinds/grammar.h"
 
 #include <stdlib.h>

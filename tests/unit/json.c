@@ -1,4 +1,4 @@
-#include "harness/runner/json.h"
+#include "harness/base/json.h"
 #include "tests/expect.h"
 
 #include <stdlib.h>

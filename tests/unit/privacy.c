@@ -1,5 +1,5 @@
 #include "harness/runner/privacy.h"
-#include "harness/common/text.h"
+#include "harness/base/text.h"
 #include "tests/expect.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "harness/common/frame.h"
-#include "harness/common/plan.h"
+#include "harness/protocol/frame.h"
+#include "harness/protocol/plan.h"
 #include "tests/expect.h"
 
 #include <stdio.h>
@@ -68,12 +68,12 @@ TEST(a_long_field_is_cut_and_the_frame_stays_whole)
 
 TEST(host_access_outranks_error_which_outranks_wrong_data)
 {
-    struct verdict merged = {OUTCOME_WRONG_DATA, .spoils_job = true};
+    struct verdict merged = {OUTCOME_WRONG_DATA, .taints_job = true};
     verdict_merge(&merged, &(struct verdict){OUTCOME_HOST_ACCESS, .message = "first"});
     verdict_merge(&merged, &(struct verdict){OUTCOME_ERROR});
     verdict_merge(&merged, &(struct verdict){OUTCOME_HOST_ACCESS, .message = "second"});
     EXPECT_TEXT(merged.message, "first");
-    EXPECT(merged.spoils_job);
+    EXPECT(merged.taints_job);
     EXPECT(OUTCOME_ERROR > OUTCOME_WRONG_DATA && OUTCOME_WRONG_DATA > OUTCOME_CRASH);
 }
 

@@ -59,7 +59,7 @@ struct session {
 
 static void attach_to_session(struct call *c)
 {
-    struct session *session = c->fixture = call_allocate(c, sizeof *session);
+    struct session *session = c->fixture = test_allocate(sizeof *session);
     struct operand *space = space_for_messages(c);
     MPI_Group world;
     session->attached =
@@ -76,7 +76,7 @@ static void detach_from_session(struct call *c)
     struct session *session = c->fixture;
     if (session->attached &&
         CHECK(MPI_Session_detach_buffer, session->handle, &(void *){NULL}, &(int){0}) &&
-        !ranks_or(trial_had_error()) && CHECK(MPI_Comm_disconnect, &c->comm))
+        !ranks_or(test_had_error()) && CHECK(MPI_Comm_disconnect, &c->comm))
         CHECK(MPI_Session_finalize, &session->handle);
 }
 

@@ -1,95 +1,101 @@
 /* What a library reports when nothing was requested, and that the World Model's value stays. */
-#include "cases/kinds/probe.h"
+#include "cases/kinds/keys.h"
 
-static void has_defaults(const struct probe *p)
+static void has_defaults(void)
 {
-    const char *kinds = kinds_of(p->origin);
-    expect(lists(kinds, "mpi,system"), "%s reports %s; expected at least \"mpi,system\"" ERRATUM,
-           p->origin->name, shown(kinds));
+    const char *kinds = kinds_of(given.origin);
+    violated_unless(lists(kinds, "mpi,system"),
+                    "%s reports %s; expected at least \"mpi,system\"" ERRATUM, given.origin->name,
+                    shown(kinds));
 }
-RULE("DEF-1", has_defaults, WORLD | SESSION | LONE_SESSION);
+TEST("kinds", "DEF-1", has_defaults, {FROM(WORLD | SESSION | LONE_SESSION)});
 
-static void self_has_defaults(const struct probe *p)
+static void self_has_defaults(void)
 {
-    struct probe self = *p;
-    self.origin = predefined(MPI_COMM_SELF);
-    has_defaults(&self);
+    given.origin = predefined(MPI_COMM_SELF);
+    has_defaults();
 }
-RULE("DEF-1", self_has_defaults, WORLD);
+TEST("kinds", "DEF-1", self_has_defaults, {FROM(WORLD)});
 
-static void two_sessions(const struct probe *p)
+static void two_sessions(void)
 {
-    bool same = same_set(reference_kinds(p->origin), granted(NULL));
-    trial_observe(same ? "same-default" : "defaults-differ", "two sessions with no request");
+    bool same = same_set(reference_kinds(given.origin), granted(NULL));
+    test_observe(same ? "same-default" : "defaults-differ", "two sessions with no request");
 }
-READING("DEF-2", two_sessions, SESSION);
+TEST("kinds", "DEF-2", two_sessions, {FROM(SESSION)}, .reading_if_failed = FAILS);
 
-static void no_default_assertion(const struct probe *p)
+static void no_default_assertion(void)
 {
-    const char *asserted = assertion_of(p->plain);
-    expect(!asserted, "%s has " ASSERT " %s; expected no such key", p->plain->name,
-           shown(asserted));
+    const char *asserted = assertion_of(given.plain);
+    violated_unless(!asserted, "%s has " ASSERT " %s; expected no such key", given.plain->name,
+                    shown(asserted));
 }
-DEFINITION("DEF-3", no_default_assertion, LAUNCHED_WORLD | SESSION, ANY_OBJECT);
+TEST("kinds", "DEF-3", no_default_assertion, {FROM(LAUNCHED_WORLD | SESSION), OBJECTS(ANY_OBJECT)},
+     .optional = true);
 
-static void world_and_self_agree(const struct probe *p)
+static void world_and_self_agree(void)
 {
-    const char *world = kinds_of(p->origin);
+    const char *world = kinds_of(given.origin);
     const char *self = kinds_of(predefined(MPI_COMM_SELF));
-    expect(world && same_set(world, self),
-           "MPI_COMM_WORLD reports %s and MPI_COMM_SELF %s; expected one value on both" ERRATUM,
-           shown(world), shown(self));
+    violated_unless(
+        world && same_set(world, self),
+        "MPI_COMM_WORLD reports %s and MPI_COMM_SELF %s; expected one value on both" ERRATUM,
+        shown(world), shown(self));
 }
-RULE("WLD-1", world_and_self_agree, WORLDS);
+TEST("kinds", "WLD-1", world_and_self_agree, {FROM(WORLDS)});
 
-static void expect_unchanged_by(MPI_Info info, const struct object *comm)
+static void check_unchanged_by(MPI_Info info, const struct object *comm)
 {
     const char *before = reference_kinds(comm);
     note_sent("MPI_Comm_set_info", info);
     MPI_Comm_set_info(comm->comm, info); /* the standard does not say whether this is an error */
     const char *after = kinds_of(comm);
     if (assertion_of(comm) || !same_set(before, after))
-        trial_leave_job();
-    expect(same_set(before, after), "%s went from %s to %s; expected no change" ERRATUM, comm->name,
-           shown(before), shown(after));
+        test_leave_job();
+    violated_unless(same_set(before, after), "%s went from %s to %s; expected no change" ERRATUM,
+                    comm->name, shown(before), shown(after));
 }
 
-static void set_kinds(const struct probe *p)
+static void set_kinds(void)
 {
     MPI_Info info = info_with(NULL, NULL);
-    skip_if(MPI_Info_set(info, KINDS, p->value) != MPI_SUCCESS, "MPI_Info_set refuses the value");
-    expect_unchanged_by(info, p->origin);
-    expect_unchanged_by(info, predefined(MPI_COMM_SELF));
+    skip_if(MPI_Info_set(info, KINDS, given.value) != MPI_SUCCESS,
+            "MPI_Info_set refuses the value");
+    check_unchanged_by(info, given.origin);
+    check_unchanged_by(info, predefined(MPI_COMM_SELF));
 }
-RULE("WLD-2", set_kinds, WORLDS, .values = VALUES({"other", "mpi:alloc_mem"}, {"empty", ""}));
+TEST("kinds", "WLD-2", set_kinds,
+     {FROM(WORLDS), VALUES({"other", "mpi:alloc_mem"}, {"empty", ""})});
 
-static void set_assertion(const struct probe *p)
+static void set_assertion(void)
 {
-    expect_unchanged_by(info_with(ASSERT, "system"), p->origin);
-    expect_unchanged_by(info_with(ASSERT, "system"), predefined(MPI_COMM_SELF));
+    check_unchanged_by(info_with(ASSERT, "system"), given.origin);
+    check_unchanged_by(info_with(ASSERT, "system"), predefined(MPI_COMM_SELF));
 }
-RULE("WLD-2", set_assertion, WORLDS);
+TEST("kinds", "WLD-2", set_assertion, {FROM(WORLDS)});
 
-static void open_session(const struct probe *p)
+static void open_session(void)
 {
-    const char *before = reference_kinds(p->origin);
+    const char *before = reference_kinds(given.origin);
     session_with(info_with(KINDS, "mpi:alloc_mem"));
-    const char *after = kinds_of(p->origin);
-    expect(same_set(before, after), "MPI_COMM_WORLD went from %s to %s; expected no change" ERRATUM,
-           shown(before), shown(after));
+    const char *after = kinds_of(given.origin);
+    violated_unless(same_set(before, after),
+                    "MPI_COMM_WORLD went from %s to %s; expected no change" ERRATUM, shown(before),
+                    shown(after));
 }
-RULE("WLD-2", open_session, WORLDS);
+TEST("kinds", "WLD-2", open_session, {FROM(WORLDS)});
 
-static void without_request(const struct probe *p)
+static void without_request(void)
 {
-    bool there = kinds_of(p->origin);
-    trial_observe(there ? "always-there" : "missing", "the key on %s", p->origin->name);
+    bool there = kinds_of(given.origin);
+    test_observe(there ? "always-there" : "missing", "the key on %s", given.origin->name);
 }
-READING("Q6", without_request, WORLD | SESSION | LONE_SESSION);
+TEST("kinds", "Q6", without_request, {FROM(WORLD | SESSION | LONE_SESSION)},
+     .reading_if_failed = FAILS);
 
-static void default_names(const struct probe *p)
+static void default_names(void)
 {
-    bool standard = kinds_cover("system,mpi,cuda,rocm,level_zero", reference_kinds(p->origin));
-    trial_observe(standard ? "standard-kinds-only" : "adds-its-own-kinds", "the default value");
+    bool standard = kinds_cover("system,mpi,cuda,rocm,level_zero", reference_kinds(given.origin));
+    test_observe(standard ? "standard-kinds-only" : "adds-its-own-kinds", "the default value");
 }
-READING("KND-2", default_names, WORLD | SESSION);
+TEST("kinds", "KND-2", default_names, {FROM(WORLD | SESSION)}, .reading_if_failed = FAILS);

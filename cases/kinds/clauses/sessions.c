@@ -3,36 +3,40 @@
 
 #include <string.h>
 
-static void expect_granted(const char *kinds, const char *kind)
+static void check_granted(const char *kinds, const char *kind)
 {
-    expect(lists(kinds, kind), "the reply is %s; expected %s in it, which must always be granted",
-           shown(kinds), kind);
+    violated_unless(lists(kinds, kind),
+                    "the reply is %s; expected %s in it, which must always be granted",
+                    shown(kinds), kind);
 }
 
-static void grants_system(const struct probe *p)
+static void grants_system(void)
 {
-    expect_granted(p->value ? granted(p->value) : kinds_of(p->origin), "system");
+    check_granted(given.value ? granted(given.value) : kinds_of(given.origin), "system");
 }
-RULE("REQ-6", grants_system, LAUNCHED_UNKNOWN);
-RULE("REQ-6", grants_system, SESSION | LONE_SESSION,
-     .values = VALUES({"alone", "system"}, {"before-unknown", "system," UNKNOWN},
-                      {"after-unknown", UNKNOWN ",system"}));
+TEST("kinds", "REQ-6", grants_system, {FROM(LAUNCHED_UNKNOWN)});
+TEST("kinds", "REQ-6", grants_system,
+     {FROM(SESSION | LONE_SESSION),
+      VALUES({"alone", "system"}, {"before-unknown", "system," UNKNOWN},
+             {"after-unknown", UNKNOWN ",system"})});
 
-static void grants_mpi(const struct probe *p)
+static void grants_mpi(void)
 {
-    expect_granted(p->value ? granted(p->value) : kinds_of(p->origin), "mpi");
+    check_granted(given.value ? granted(given.value) : kinds_of(given.origin), "mpi");
 }
-RULE("REQ-7", grants_mpi, LAUNCHED_UNKNOWN);
-RULE("REQ-7", grants_mpi, SESSION | LONE_SESSION,
-     .values = VALUES({"alone", "mpi"}, {"before-unknown", "mpi," UNKNOWN},
-                      {"after-unknown", UNKNOWN ",mpi"}));
+TEST("kinds", "REQ-7", grants_mpi, {FROM(LAUNCHED_UNKNOWN)});
+TEST("kinds", "REQ-7", grants_mpi,
+     {FROM(SESSION | LONE_SESSION), VALUES({"alone", "mpi"}, {"before-unknown", "mpi," UNKNOWN},
+                                           {"after-unknown", UNKNOWN ",mpi"})});
 
-static void has_key(const struct probe *p)
+static void has_key(void)
 {
-    const struct object *session = p->value ? session_with(info_with(KINDS, p->value)) : p->origin;
-    expect(kinds_of(session), "%s has no " KINDS, session->name);
+    const struct object *session =
+        given.value ? session_with(info_with(KINDS, given.value)) : given.origin;
+    violated_unless(kinds_of(session), "%s has no " KINDS, session->name);
 }
-RULE("SES-1", has_key, SESSION | FIRST_SESSION | LONE_SESSION | LONE_FIRST_SESSION);
+TEST("kinds", "SES-1", has_key,
+     {FROM(SESSION | FIRST_SESSION | LONE_SESSION | LONE_FIRST_SESSION)});
 
 static const struct value requests[] = {
     {"defaults", "system,mpi"},
@@ -53,81 +57,86 @@ static const struct value requests[] = {
 };
 
 /* A kind is known to be supported if it always is, or if the library reports it unasked. */
-static void includes_supported(const struct probe *p)
+static void includes_supported(void)
 {
-    const char *by_default = kinds_of(p->origin);
-    const char *kinds = granted(p->value);
-    for (char *const *element = elements_of(p->value); *element; element++)
+    const char *by_default = kinds_of(given.origin);
+    const char *kinds = granted(given.value);
+    for (char *const *element = elements_of(given.value); *element; element++)
         if (covers("system,mpi", *element) || covers(by_default, *element))
-            expect(covers(kinds, *element), "the reply is %s; expected %s, which is supported",
-                   shown(kinds), *element);
+            violated_unless(covers(kinds, *element),
+                            "the reply is %s; expected %s, which is supported", shown(kinds),
+                            *element);
 }
-RULE("SES-2", includes_supported, SESSION, .values = requests);
+TEST("kinds", "SES-2", includes_supported, {FROM(SESSION), VALUES_IN(requests)});
 
-static void echoes_supported(const struct probe *p)
+static void echoes_supported(void)
 {
-    const char *kinds = granted_or_skip(p->value);
-    for (char *const *element = elements_of(p->value); *element; element++)
-        expect(lists(kinds, *element) || !covers(kinds, *element),
-               "the reply %s supports %s, but does not spell it as it was requested", shown(kinds),
-               *element);
+    const char *kinds = granted_or_skip(given.value);
+    for (char *const *element = elements_of(given.value); *element; element++)
+        violated_unless(lists(kinds, *element) || !covers(kinds, *element),
+                        "the reply %s supports %s, but does not spell it as it was requested",
+                        shown(kinds), *element);
 }
-RULE("SES-3", echoes_supported, SESSION, .values = requests);
+TEST("kinds", "SES-3", echoes_supported, {FROM(SESSION), VALUES_IN(requests)});
 
-static void adds_kinds(const struct probe *p)
+static void adds_kinds(void)
 {
-    const char *kinds = granted_or_skip(p->value);
-    trial_observe(kinds_list(p->value, kinds) ? "exactly-the-request" : "superset",
-                  "the reply to %s", p->value);
+    const char *kinds = granted_or_skip(given.value);
+    test_observe(kinds_list(given.value, kinds) ? "exactly-the-request" : "superset",
+                 "the reply to %s", given.value);
 }
-READING("SES-4", adds_kinds, SESSION,
-        .values = VALUES({"system", "system"}, {"alloc_mem", "mpi:alloc_mem"}));
-READING("Q5", adds_kinds, SESSION, .values = VALUES({"system", "system"}));
+TEST("kinds", "SES-4", adds_kinds,
+     {FROM(SESSION), VALUES({"system", "system"}, {"alloc_mem", "mpi:alloc_mem"})},
+     .reading_if_failed = FAILS);
+TEST("kinds", "Q5", adds_kinds, {FROM(SESSION), VALUES({"system", "system"})},
+     .reading_if_failed = FAILS);
 
-static void order(const struct probe *p)
+static void order(void)
 {
-    (void)p;
     const char *one = granted_or_skip("system,mpi");
     const char *other = granted_or_skip("mpi,system");
-    trial_observe(strcmp(one, other) == 0 ? "its-own-order" : "follows-the-request",
-                  "the replies to both orders of mpi and system");
+    test_observe(strcmp(one, other) == 0 ? "its-own-order" : "follows-the-request",
+                 "the replies to both orders of mpi and system");
 }
-READING("SES-5", order, SESSION);
+TEST("kinds", "SES-5", order, {FROM(SESSION)}, .reading_if_failed = FAILS);
 
-static void drops_invented(const struct probe *p)
+static void drops_invented(void)
 {
-    const char *kinds = granted(p->value);
-    expect(!lists(kinds, p->value), "the reply %s claims support for %s, which does not exist",
-           shown(kinds), p->value);
+    const char *kinds = granted(given.value);
+    violated_unless(!lists(kinds, given.value),
+                    "the reply %s claims support for %s, which does not exist", shown(kinds),
+                    given.value);
 }
-DEFINITION("SES-6", drops_invented, SESSION | LONE_SESSION,
-           .values = VALUES({"unknown", UNKNOWN}, {"restricted", UNKNOWN ":device"},
-                            {"prefix", "sys"}, {"extended", "system_" UNKNOWN}));
+TEST("kinds", "SES-6", drops_invented,
+     {FROM(SESSION | LONE_SESSION), VALUES({"unknown", UNKNOWN}, {"restricted", UNKNOWN ":device"},
+                                           {"prefix", "sys"}, {"extended", "system_" UNKNOWN})},
+     .optional = true);
 
-static void world_drops_invented(const struct probe *p)
+static void world_drops_invented(void)
 {
-    const char *kinds = reference_kinds(p->origin);
-    expect(!lists(kinds, UNKNOWN), "MPI_COMM_WORLD reports %s, though " UNKNOWN " does not exist",
-           shown(kinds));
+    const char *kinds = reference_kinds(given.origin);
+    violated_unless(!lists(kinds, UNKNOWN),
+                    "MPI_COMM_WORLD reports %s, though " UNKNOWN " does not exist", shown(kinds));
 }
-DEFINITION("SES-6", world_drops_invented, LAUNCHED_UNKNOWN);
+TEST("kinds", "SES-6", world_drops_invented, {FROM(LAUNCHED_UNKNOWN)}, .optional = true);
 
-static void unknown_restrictor(const struct probe *p)
+static void unknown_restrictor(void)
 {
-    trial_observe(lists(granted(p->value), p->value) ? "echoed" : "dropped", "%s", p->value);
+    test_observe(lists(granted(given.value), given.value) ? "echoed" : "dropped", "%s",
+                 given.value);
 }
-READING("KND-2", unknown_restrictor, SESSION,
-        .values = VALUES({"mpi", "mpi:" UNKNOWN}, {"system", "system:" UNKNOWN}));
+TEST("kinds", "KND-2", unknown_restrictor,
+     {FROM(SESSION), VALUES({"mpi", "mpi:" UNKNOWN}, {"system", "system:" UNKNOWN})},
+     .reading_if_failed = FAILS);
 
-static void different_requests(const struct probe *p)
+static void different_requests(void)
 {
     const struct object *session = session_with(
-        info_with(KINDS, p->rank ? "system,mpi:win_allocate" : "system,mpi:alloc_mem"));
+        info_with(KINDS, current.rank ? "system,mpi:win_allocate" : "system,mpi:alloc_mem"));
     const char *own = kinds_of(session);
     const char *other =
         from_other_rank("a session that requested \"system,mpi:win_allocate\"", KINDS, own);
     exchange_messages(communicator_of(session), "system");
-    trial_observe(same_set(own, other) ? "ranks-agree" : "ranks-may-differ",
-                  "communication worked");
+    test_observe(same_set(own, other) ? "ranks-agree" : "ranks-may-differ", "communication worked");
 }
-READING("Q11", different_requests, SESSION);
+TEST("kinds", "Q11", different_requests, {FROM(SESSION)}, .reading_if_failed = FAILS);

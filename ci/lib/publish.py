@@ -1,0 +1,58 @@
+"""Writes docs/table/ and the README's rows from the packed results. Start it with `make publish`.
+
+Each argument is a results folder, which first replaces the packed column of its name.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from mpikinds_report import ResultsError, exports, markdown, published
+from mpikinds_report.pages import procedures
+from mpikinds_report.results import load_run
+from mpikinds_report.table import Column, columns_of
+
+ROOT = Path(__file__).resolve().parents[2]
+TABLE = ROOT / "docs/table"
+HEADLINE = [
+    "MPI_Send",
+    "MPI_Allreduce",
+    "MPI_Iallreduce",
+    "MPI_Put",
+    "MPI_Compare_and_swap",
+    "MPI_File_write_at",
+]
+ROWS_IN_README = re.compile(r"(?<=<!-- make publish -->\n).*(?=<!-- end -->)", re.DOTALL)
+
+
+def published_columns() -> list[Column]:
+    return columns_of([load_run(folder) for folder in published.folders()])
+
+
+def files_of(columns: list[Column]) -> dict[Path, str]:
+    texts = markdown.render_files(columns)
+    texts |= {
+        "table.json": exports.table_json(columns),
+        "atomics.json": exports.atomics_json(columns),
+    }
+    rows = "\n".join(markdown.render_block(procedures.headline_table(columns, HEADLINE)))
+    readme = ROWS_IN_README.sub(lambda _: f"\n{rows}\n", (ROOT / "README.md").read_text("utf-8"))
+    return {TABLE / name: text for name, text in texts.items()} | {ROOT / "README.md": readme}
+
+
+def main(new_results: list[Path]) -> None:
+    for folder in new_results:
+        published.pack(folder, published.FOLDER / folder.resolve().name)
+    files = files_of(published_columns())
+    TABLE.mkdir(exist_ok=True)
+    for stale in set(TABLE.iterdir()) - set(files):
+        stale.unlink()
+    for path, text in files.items():
+        path.write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    try:
+        main([Path(argument) for argument in sys.argv[1:]])
+    except ResultsError as error:
+        sys.exit(f"error: {error}")

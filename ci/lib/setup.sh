@@ -1,0 +1,180 @@
+# Gets what is missing, and says so first. All but Debian's packages go into .deps/.
+# Source it from the root of the checkout.
+
+deps=$PWD/.deps
+venv=$deps/python-environment
+cuda_roots=
+rocm_roots=
+builder=()
+
+say() { printf '== %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+stop() {
+    printf 'error: %s\n' "$*" >&2
+    exit 2
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# An environment works only at the path that it was made for.
+is_made_from() { [ "$(cat "$1/.made-from" 2>/dev/null)" = "$*" ]; }
+note_made_from() { echo "$*" >"$1/.made-from"; }
+
+# from_conda NAME SPEC...: an environment in .deps/NAME. Fails if there is no conda tool.
+from_conda() {
+    local prefix=$deps/$1 tool
+    shift
+    is_made_from "$prefix" "$@" && return
+    for tool in micromamba mamba conda ''; do
+        [ -n "$tool" ] || return 1
+        have $tool && break
+    done
+    say "Installing $* from conda-forge into ${prefix#"$PWD"/} with $tool"
+    rm -rf "$prefix"
+    quietly $tool create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" || return
+    note_made_from "$prefix" "$@"
+}
+
+# from_pypi NAME SPEC...: a virtual environment in .deps/NAME.
+from_pypi() {
+    local prefix=$deps/$1
+    shift
+    is_made_from "$prefix" "$@" && return
+    say "Installing $* from PyPI into ${prefix#"$PWD"/}"
+    quietly "$venv/bin/python" -m venv --clear "$prefix" &&
+        quietly "$prefix/bin/pip" install "$@" && note_made_from "$prefix" "$@"
+}
+
+# from_debootstrap NAME SUITE PACKAGE...: a Debian system with a compiler in .deps/NAME. Needs root.
+from_debootstrap() {
+    local prefix=$deps/$1 suite=$2 packages
+    shift
+    is_made_from "$prefix" "$@" && return
+    need_tool 'have debootstrap' '' debootstrap debootstrap
+    say "Installing Debian $* into ${prefix#"$PWD"/} with debootstrap"
+    rm -rf --one-file-system "$prefix"
+    packages=$(IFS=, && echo "gcc,libc6-dev,cmake,make,${*:2}")
+    # An older debootstrap has no script of that suite's name; sid's serves for all.
+    quietly debootstrap --variant=minbase --include="$packages" "$suite" "$prefix" '' sid &&
+        note_made_from "$prefix" "$@"
+}
+
+from_debian() {
+    [ "$(id -u)" = 0 ] && have apt-get || return 1
+    say "Installing $* on this machine with apt-get"
+    quietly apt-get update &&
+        DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends "$@"
+}
+
+# need_tool TEST CONDA_SPECS DEBIAN_PACKAGES WHAT: makes the command TEST succeed.
+need_tool() {
+    $1 && return
+    local name=${2%%[=> ]*}
+    # shellcheck disable=SC2086 # the lists are split on purpose
+    if [ -n "$2" ] && from_conda "$name" $2; then
+        PATH=$deps/$name/bin:$PATH
+    else
+        from_debian $3 || true
+    fi
+    hash -r
+    $1 || stop "install $4, or micromamba so that this script can fetch it"
+}
+
+has_compiler() { have "${CC:-cc}"; }
+has_cmake() { cmake -E capabilities 2>/dev/null | grep -qE '"string":"(3\.[2-9][0-9]|[4-9])'; }
+has_python() { python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+need_build_tools() {
+    has_compiler || from_debian gcc libc6-dev || stop "install a C compiler, such as gcc"
+    need_tool has_cmake 'cmake>=3.20' cmake "CMake 3.20 or later"
+}
+
+# need_python [EXTRA]: the reports in $venv, with an optional set of further packages.
+need_python() {
+    local stamp=$venv/.made-for-${1:-reports} wanted
+    wanted="$venv $(cksum <pyproject.toml)"
+    [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
+    need_tool has_python 'python>=3.10 pip' python3-venv "Python 3.10 or later with its venv module"
+    say "Installing mpikinds-report${1:+ and the $1 tools} from PyPI into ${venv#"$PWD"/}"
+    is_made_from "$venv" venv || { quietly python3 -m venv --clear "$venv" && note_made_from "$venv" venv; }
+    MPIKINDS_REPORTS_ONLY=1 quietly "$venv/bin/pip" install --editable ".${1:+[$1]}"
+    echo "$wanted" | tee "$venv/.made-for-reports" >"$stamp"
+}
+
+has_cuda_headers() { cmake -P cmake/CudaHeaders.cmake 2>/dev/null | grep -q 'headers: '; }
+
+# Debian's CUDA is too old, so without conda the headers come from NVIDIA's own wheels.
+need_cuda_headers() {
+    has_cuda_headers && return
+    local wheels=$deps/cuda-wheels crt=cuda-crt-dev_linux-64
+    [ "$(uname -m)" = x86_64 ] || crt=cuda-crt-dev_linux-$(uname -m)
+    # The backend takes the first, which runs on old and new drivers. MPIs are linked to either.
+    if from_conda cuda-12 cuda-cudart-dev=12 "$crt=12" &&
+        from_conda cuda-13 cuda-cudart-dev=13 "$crt=13"; then
+        cuda_roots="$deps/cuda-12;$deps/cuda-13"
+    elif [ -d "$wheels/nvidia/cu13" ] || {
+        say "Installing NVIDIA's CUDA 13 runtime and headers from PyPI into ${wheels#"$PWD"/}"
+        quietly "$venv/bin/pip" install --target "$wheels" 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-crt==13.*'
+    }; then
+        cuda_roots=$wheels/nvidia/cu13
+    else
+        say "No CUDA headers could be had, so only host memory is tested. Install the CUDA Toolkit."
+    fi
+}
+
+# conda-forge has no HIP headers. Debian's are only unpacked, as they depend on a whole compiler.
+need_rocm_headers() {
+    cmake -P cmake/RocmHeaders.cmake 2>/dev/null | grep -q 'headers: ' && return
+    rocm_roots=$deps/rocm/usr
+    [ -d "$rocm_roots" ] && return
+    say "Unpacking Debian's HIP and HSA headers into .deps/rocm"
+    (
+        mkdir -p "$deps/rocm" && cd "$deps/rocm" && have apt-get || exit
+        [ "$(id -u)" != 0 ] || quietly apt-get update
+        quietly apt-get download libamdhip64-dev libhsa-runtime-dev &&
+            for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
+    ) || say "No HIP headers could be had, so ROCm is not tested. Install ROCm 5.2 or later."
+}
+
+# build NAME CMAKE_OPTION...: configures and builds build/NAME.
+build() {
+    local folder=build/$1
+    shift
+    # CMake keeps the MPI that it found first, so other options need a new folder.
+    [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
+    say "Building $folder"
+    quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" \
+        "-DMPIKINDS_ROCM_ROOTS=$rocm_roots" "$@" || stop "cannot configure $folder"
+    echo "$PWD $*" >"$folder/.options"
+    quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)" || stop "cannot build $folder"
+}
+
+# choose_library NAME: sets the variables of an entry of the matrix; see entries.py.
+choose_library() {
+    local entry
+    entry=$("$venv/bin/python" ci/lib/entries.py "$1") || exit
+    eval "$entry"
+}
+
+# build_library NAME: fetches an entry's library and builds the suite for it.
+build_library() {
+    choose_library "$1"
+    case $source in
+    conda) from_conda "$package" "${specs[@]}" ||
+        stop "$1 comes from conda-forge: install micromamba, mamba or conda, and check the network" ;;
+    pypi) from_pypi "$package" "${specs[@]}" || stop "cannot install $1 from PyPI" ;;
+    debian) from_debootstrap "$package" "$suite" "${specs[@]}" ||
+        stop "cannot install $1 with debootstrap, which needs root" ;;
+    esac
+    local builder=("${inside[@]}" env "${settings[@]}") home=$prefix
+    [ "$source" != debian ] || home=/usr
+    build "$package" "-DMPI_HOME=$home" -DMPIKINDS_WERROR="${werror:-OFF}"
+}

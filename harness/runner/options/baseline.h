@@ -1,0 +1,24 @@
+/* A library's known failures. docs/formats.md describes the file. */
+#pragma once
+
+#include "harness/protocol/verdict.h"
+
+#include <stddef.h>
+
+struct baseline_entry {
+    char *glob;
+    size_t literal_length; /* before its first wildcard */
+    unsigned outcomes;     /* a bit for each that is accepted */
+    unsigned line;
+    bool matched_a_pass, accepted_a_case;
+};
+
+struct baseline {
+    struct baseline_entry *entries;
+    size_t count;
+};
+
+/* Exits, naming the line, if the file is not a baseline. */
+struct baseline baseline_load(const char *path);
+/* Whether the baseline expects this. A pass and an observation are always expected. */
+bool baseline_expects(struct baseline *baseline, const char *id, enum outcome outcome);

@@ -1,0 +1,161 @@
+#include "options.h"
+
+#include "config.h"
+#include "harness/base/text.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Tests which MPI procedures work on which kinds of memory.\n"
+    "\n"
+    "  mpikinds list [GLOB...]         print case ids, one a line\n"
+    "  mpikinds run [GLOB...] -o DIR   run cases and write the results to DIR\n"
+    "  mpikinds debug ID               run one case under gdb, with no time limit and no trap\n"
+    "\n"
+    "In a GLOB, * also matches /. Quote it: 'api/MPI_Allreduce/cuda:device/*'\n"
+    "\n"
+    "Options:\n"
+    "  -o, --output DIR    the folder for the results; it must hold none yet\n"
+    "  --gpu WHICH         auto (default), cuda, rocm, emulated-cuda, emulated-rocm or none\n"
+    "  --launcher COMMAND  such as 'srun --mpi=pmix'; the rank count and the program are\n"
+    "                      appended, or fill {np} and {exe} (default: " DEFAULT_MPIEXEC ")\n"
+    "  --profile NAME      quick, default or full\n"
+    "  --require KIND      count failures on KIND, such as cuda or cuda:device; repeatable\n"
+    "  --baseline FILE     accept what FILE lists, and expect every other case to pass\n"
+    "  --resume            carry on with the unfinished run in DIR\n"
+    "  --isolate           launch each case on its own\n"
+    "  --timeout SECONDS   the time limit of a case (default: 10)\n"
+    "  --io-dir DIR        where file cases write; every rank must see it (default: in DIR)\n"
+    "  --label TEXT        names this configuration in reports, such as 'UCX'\n"
+    "  --rank N            for debug: the rank whose gdb gets the terminal (default: 0)\n"
+    "  -h, --help          print this text\n"
+    "  --version           print the version\n"
+    "\n"
+    "run exits 0 when nothing required failed, 1 when something did, and 2 on a usage or\n"
+    "set-up error or when no case gave evidence.\n";
+
+#define TRY_HELP "; try 'mpikinds --help'"
+
+static const struct option long_options[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"gpu", required_argument, NULL, 'g'},
+    {"launcher", required_argument, NULL, 'l'},
+    {"profile", required_argument, NULL, 'p'},
+    {"require", required_argument, NULL, 'q'},
+    {"baseline", required_argument, NULL, 'b'},
+    {"resume", no_argument, NULL, 'r'},
+    {"isolate", no_argument, NULL, 'i'},
+    {"timeout", required_argument, NULL, 't'},
+    {"io-dir", required_argument, NULL, 'd'},
+    {"rank", required_argument, NULL, 'k'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"label", required_argument, NULL, 'n'},
+    {0},
+};
+
+static const char *const command_names[] = {"list", "run", "debug"};
+/* The letters of long_options that each command takes. */
+static const char *const command_options[] = {"p", "oglpqbritdn", "glpdk"};
+
+static int choice(const char *option, const char *value, const char *const *names, int count)
+{
+    int index = name_index(value, names, count);
+    if (index >= 0)
+        return index;
+    struct text choices = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&choices, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", names[i]);
+    die("%s must be %s, not '%s'", option, text_string(&choices), value);
+}
+
+static double parse_timeout(const char *value)
+{
+    char *end;
+    double seconds = strtod(value, &end);
+    if (*end || !(seconds > 0 && seconds <= 1e6))
+        die("--timeout must be a number of seconds above 0 and up to 1000000, not '%s'", value);
+    return seconds;
+}
+
+static void add_required(struct options *options, char *kinds)
+{
+    static const char *const names[] = {"memory-kinds", "cuda",   "cuda:device", "cuda:managed",
+                                        "cuda:host",    "rocm",   "rocm:device", "rocm:managed",
+                                        "rocm:host",    "system", "mpi",         "mpi:alloc_mem"};
+    static struct text list;
+    for (const char *kind; (kind = strsep(&kinds, ","));) {
+        choice("--require", kind, names, LENGTH(names));
+        text_printf(&list, "%s%s", list.length ? "," : "", kind);
+    }
+    options->required = text_string(&list);
+}
+
+static void apply(struct options *options, int letter, char *value)
+{
+    static const char *const gpus[] = {"auto",          "cuda",          "rocm",
+                                       "emulated-cuda", "emulated-rocm", "none"};
+    switch (letter) {
+    case 'o': options->output = value; break;
+    case 'g': options->gpu = gpus[choice("--gpu", value, gpus, LENGTH(gpus))]; break;
+    case 'l': options->launcher = value; break;
+    case 'p': options->profile = choice("--profile", value, profile_names, PROFILE_COUNT); break;
+    case 'q': add_required(options, value); break;
+    case 'b': options->baseline = value; break;
+    case 'r': options->resume = true; break;
+    case 'i': options->isolate = true; break;
+    case 't': options->timeout = parse_timeout(value); break;
+    case 'd': options->io_dir = value; break;
+    case 'n': options->label = value; break;
+    case 'k': options->debugged_rank = value; break;
+    case 'h': fputs(help, stdout); exit(0);
+    default: puts("mpikinds " SUITE_VERSION); exit(0);
+    }
+}
+
+static const char *name_of(int letter)
+{
+    const struct option *option = long_options;
+    while (option->val != letter)
+        option++;
+    return option->name;
+}
+
+struct options parse_options(int argc, char **argv)
+{
+    struct options options = {.program = argv[0],
+                              .gpu = "auto",
+                              .required = "",
+                              .debugged_rank = "0",
+                              .profile = PROFILE_DEFAULT,
+                              .timeout = DEFAULT_TIMEOUT};
+    static char no_value[] = "";
+    char given[LENGTH(long_options)] = "";
+    for (int letter; (letter = getopt_long(argc, argv, ":o:h", long_options, NULL)) != -1;) {
+        if (letter == '?')
+            die("unknown option '%s'" TRY_HELP, argv[optind - 1]);
+        char *value = optarg ? optarg : no_value;
+        if (letter == ':' || (optarg && !*value))
+            die("--%s needs a value", name_of(letter == ':' ? optopt : letter));
+        apply(&options, letter, value);
+        if (!strchr(given, letter))
+            given[strlen(given)] = (char)letter;
+    }
+
+    if (optind == argc)
+        die("name a command: list, run or debug" TRY_HELP);
+    options.command = choice("the command", argv[optind], command_names, LENGTH(command_names));
+    options.globs = argv + optind + 1;
+    options.glob_count = (size_t)(argc - optind - 1);
+    for (const char *letter = given; *letter; letter++)
+        if (!strchr(command_options[options.command], *letter))
+            die("%s takes no --%s" TRY_HELP, argv[optind], name_of(*letter));
+    if (options.command == COMMAND_RUN && !options.output)
+        die("run needs a folder for the results: -o DIR");
+    if (options.command == COMMAND_DEBUG && options.glob_count != 1)
+        die("debug takes the id of one case");
+    return options;
+}

@@ -1,0 +1,276 @@
+/* This rank's verdict on the running case. A failure is also sent at once, in case the job dies. */
+#include "harness/protocol/frame.h"
+#include "worker.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_NOTED_BYTES 2048
+/* Cases that end in an error keep their buffers, and GPUs are shared. */
+#define MAX_LEAKED_BYTES (128 << 20)
+
+static struct {
+    bool running, twin, had_error;
+    size_t position;
+    int rank;
+    const char *prerequisite;
+    struct emulator_counts before;
+    struct verdict verdict;
+} state;
+
+static void announce(void)
+{
+    struct frame_writer writer;
+    writer.length = 0;
+    frame_begin(&writer, "failing");
+    frame_add_number(&writer, state.position);
+    frame_add_number(&writer, state.twin);
+    frame_add_verdict(&writer, &state.verdict);
+    frame_end(&writer);
+    frame_flush(&writer);
+}
+
+bool test_is_running(void)
+{
+    return state.running;
+}
+
+bool test_would_report(enum outcome outcome)
+{
+    return state.running && outcome > state.verdict.outcome;
+}
+
+static void report(enum outcome outcome, const char *format, va_list arguments)
+{
+    struct verdict *verdict = &state.verdict;
+    verdict->taints_job |=
+        is_failure(outcome) && outcome != OUTCOME_HOST_ACCESS && outcome != OUTCOME_VIOLATION;
+    if (!test_would_report(outcome))
+        return;
+    verdict->outcome = outcome;
+    int length = 0;
+    if (outcome > OUTCOME_SKIPPED)
+        length = snprintf(verdict->message, sizeof verdict->message, "rank %d: ", state.rank);
+    vsnprintf(verdict->message + length, sizeof verdict->message - (size_t)length, format,
+              arguments);
+    if (outcome <= OUTCOME_SKIPPED)
+        return;
+
+    COPY_STRING(verdict->blocked_by, state.prerequisite ? state.prerequisite : "");
+    announce();
+}
+
+#define REPORT(outcome, format)                                                                    \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    report(outcome, format, arguments);                                                            \
+    va_end(arguments)
+
+void test_fail(enum outcome outcome, const char *format, ...)
+{
+    REPORT(outcome, format);
+}
+
+void violated_unless(bool holds, const char *format, ...)
+{
+    if (!holds) {
+        REPORT(OUTCOME_VIOLATION, format);
+    }
+}
+
+void test_skip(const char *format, ...)
+{
+    COPY_STRING(state.verdict.skip_reason, "not-applicable");
+    REPORT(OUTCOME_SKIPPED, format);
+}
+
+void test_observe(const char *reading, const char *format, ...)
+{
+    if (test_would_report(OUTCOME_OBSERVED))
+        COPY_STRING(state.verdict.reading, reading);
+    REPORT(OUTCOME_OBSERVED, format);
+}
+
+void test_abandon(const char *format, ...)
+{
+    /* After a failure, trouble in the suite is more likely its effect than a reason to doubt it. */
+    if (!is_failure(state.verdict.outcome)) {
+        REPORT(OUTCOME_INCONCLUSIVE, format);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _exit(EXIT_SETUP);
+}
+
+/* The suite launches no kernel, so such an error is the library's doing. It fails the case. */
+static bool gpu_is_broken(void)
+{
+    const char *fault = gpu ? gpu->lasting_fault() : NULL;
+    if (fault)
+        test_fail(OUTCOME_CRASH, "the GPU has a lasting error: %s", fault);
+    return fault;
+}
+
+void abandon_on(const char *failure)
+{
+    if (failure && gpu_is_broken())
+        test_abandon("the GPU is out of use");
+    if (failure)
+        test_abandon("the suite could not handle its memory: %s", failure);
+}
+
+void test_leave_job(void)
+{
+    state.verdict.leaves_job = true;
+}
+
+void test_moved_no_data(void)
+{
+    state.verdict.idle = true;
+}
+
+static void note_exchange(const char *direction, const char *call, const char *key,
+                          const char *value)
+{
+    if (!state.running || state.rank != 0 || state.twin)
+        return;
+    char shown[MAX_NOTED_BYTES + 48];
+    size_t length = strlen(value);
+    snprintf(shown, sizeof shown, length > MAX_NOTED_BYTES ? "%.*s... (%zu bytes)" : "%.*s",
+             MAX_NOTED_BYTES, value, length);
+    struct frame_writer writer;
+    writer.length = 0;
+    frame_begin(&writer, "exchange");
+    const char *fields[] = {direction, call, key, shown};
+    for (size_t i = 0; i < LENGTH(fields); i++)
+        frame_add(&writer, fields[i]);
+    frame_end(&writer);
+    frame_flush(&writer);
+}
+
+void test_note_sent(const char *call, const char *key, const char *value)
+{
+    note_exchange("sent", call, key, value);
+}
+
+void test_note_returned(const char *call, const char *key, const char *value)
+{
+    note_exchange(value ? "returned" : "absent", call, key, value ? value : "");
+}
+
+void test_measure(const char *name, double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.9g", value);
+    if (state.rank == 0 && !state.twin)
+        frame_send("measurement", name, digits);
+}
+
+bool test_check(int code, const char *procedure)
+{
+    if (code == MPI_SUCCESS)
+        return true;
+    state.had_error = true;
+    int class = code;
+    int length = 0;
+    char text[MPI_MAX_ERROR_STRING + 1] = "";
+    PMPI_Error_class(code, &class);
+    PMPI_Error_string(code, text, &length);
+    for (char *newline = text; (newline = strchr(newline, '\n'));)
+        *newline = ' ';
+    test_fail(OUTCOME_ERROR, "%s returned error class %d: %s", procedure, class, text);
+    return false;
+}
+
+bool test_check_prerequisite(int code, const char *procedure)
+{
+    const char *outer = state.prerequisite;
+    state.prerequisite = outer ? outer : procedure;
+    bool succeeded = test_check(code, procedure);
+    state.prerequisite = outer;
+    return succeeded;
+}
+
+void test_need_prerequisite(int code, const char *procedure)
+{
+    if (!test_check_prerequisite(code, procedure))
+        test_abandon("the case cannot go on without %s", procedure);
+}
+
+bool test_has_failed(void)
+{
+    return state.verdict.outcome >= OUTCOME_SKIPPED;
+}
+
+bool test_had_error(void)
+{
+    return state.had_error;
+}
+
+static void announce_prerequisite(const char *procedure)
+{
+    char position[24];
+    snprintf(position, sizeof position, "%zu", state.position);
+    if (state.rank == 0)
+        frame_send("prerequisite", position, procedure);
+}
+
+void test_begin_prerequisite(const char *procedure)
+{
+    state.prerequisite = procedure;
+    announce_prerequisite(procedure);
+}
+
+bool test_end_prerequisite(void)
+{
+    bool failed = ranks_or(test_has_failed());
+    state.prerequisite = NULL;
+    announce_prerequisite("");
+    return !failed;
+}
+
+static void on_emulator_limit(enum emulator_limit limit, const char *call)
+{
+    static char unmodelled_call[96];
+    if (limit == EMULATOR_KERNEL) {
+        test_fail(OUTCOME_INCONCLUSIVE, "the software GPU runs no kernels (%s)", call);
+    } else if (strcmp(unmodelled_call, call) != 0) {
+        COPY_STRING(unmodelled_call, call);
+        frame_send("unmodelled", call, "");
+    }
+}
+
+void test_watch_emulator(void)
+{
+    const struct emulator_control *emulator = gpu_emulator();
+    if (emulator)
+        emulator->observe_limits(on_emulator_limit);
+}
+
+void test_start(size_t position, bool twin, int rank)
+{
+    memset(&state, 0, sizeof state);
+    state.position = position;
+    state.twin = twin;
+    state.rank = rank;
+    state.before = gpu_counts_of_others();
+    state.running = true;
+}
+
+struct verdict test_finish(void)
+{
+    struct emulator_counts now = gpu_counts_of_others();
+    state.verdict.runtime_copies = now.copies - state.before.copies;
+    state.verdict.ipc_copies = now.ipc_copies - state.before.ipc_copies;
+    state.verdict.touched_by_cpu = now.touched_buffers > state.before.touched_buffers;
+    if (gpu_is_broken() || gpu_bytes_held() > MAX_LEAKED_BYTES)
+        test_leave_job();
+    struct verdict merged = ranks_merge(&state.verdict);
+    state.running = false;
+    return merged;
+}

@@ -1,0 +1,19 @@
+/* The GPU vendors of spec/vendors.tsv, and the memory kinds that the suite has cases for. */
+#pragma once
+
+#include "spec.h"
+
+#include <stddef.h>
+
+/* The last three are lists with commas. */
+struct vendor {
+    const char *name, *runtime;
+    const char *restrictors, *allocators, *queries;
+};
+
+/* Each ends in a NULL name. */
+extern const struct vendor vendors[];
+extern const char *const memory_kinds[];
+
+/* The vendor of a kind such as "cuda" or "cuda:device", or NULL. */
+const struct vendor *vendor_of(const char *kind);
