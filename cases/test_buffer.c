@@ -24,6 +24,6 @@ void check_image(const struct buffer *buffer, const char *name)
     abandon_on(buffer_download(buffer, &actual));
     ptrdiff_t at = -(ptrdiff_t)buffer->lead;
     if (buffer_next_difference(buffer, actual, &at))
-        test_fail(OUTCOME_WRONG_DATA, "%s%+td is 0x%02x, not 0x%02x", name, at,
-                  (unsigned char)actual[at], (unsigned char)buffer->image[at]);
+        test_fail_in(name, "%s%+td is 0x%02x, not 0x%02x", name, at, (unsigned char)actual[at],
+                     (unsigned char)buffer->image[at]);
 }

@@ -47,12 +47,13 @@ struct emulator_counts gpu_counts_of_others(void)
     return counts;
 }
 
-/* The device is picked before MPI_Init, so only the launcher can tell. */
+/* The device is picked before MPI_Init, so only the launcher can tell. One launcher may run inside
+ * another, whose variables its ranks inherit, so the outer ones come last. */
 static int local_rank(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
-                                            "SLURM_LOCALID"};
+                                            "MV2_COMM_WORLD_LOCAL_RANK",  "PALS_LOCAL_RANKID",
+                                            "FLUX_TASK_LOCAL_ID",         "SLURM_LOCALID"};
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
         const char *value = getenv(variables[i]);
         if (value)

@@ -4,7 +4,7 @@
 
 const struct vendor vendors[] = {GPU_VENDOR_ROWS{0}};
 
-const char *const memory_kinds[] = {
+const char *const memory_kinds[MEMORY_KIND_COUNT + 1] = {
     "system", "mpi:alloc_mem", GPU_KIND_ROWS, "mpi:win_allocate", "mpi:win_allocate_shared", NULL,
 };
 

@@ -19,6 +19,7 @@ def write_run(folder, cases, planned=None, **changes):
     manifest = json.loads((STORED / "run.json").read_text())
     cell = {"procedure": "MPI_Send", "memory": "cuda:device", "clause": None}
     manifest["cells"] = [cell | {"cases": planned or len(cases)}]
+    manifest["selection"] = [f"api/MPI_Send/cuda:device/{n}" for n in range(len(cases))]
     common = cell | {
         "required": False,
         "profile": "quick",

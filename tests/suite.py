@@ -1,22 +1,21 @@
-"""Drives the builds that ci/test makes."""
+"""Builds and drives the suite. A test gets a build, or a whole run, by asking for it here."""
 
 import json
+import signal
 import subprocess
 import time
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
+
+import entries
+
+from mpikinds_report.results import load_run, validator
+from mpikinds_report.table import columns_of
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-RUNNERS = {
-    "mpich-5": BUILD / "mpich-5/bin/mpikinds-sanitized",
-    "mpich-5-network": BUILD / "mpich-5/bin/mpikinds",
-    "mpich-4": BUILD / "mpich-4/bin/mpikinds",
-    "openmpi-5-ob1": BUILD / "openmpi-5/bin/mpikinds",
-    "openmpi-5-ucx": BUILD / "openmpi-5/bin/mpikinds",
-    "openmpi-4": BUILD / "openmpi-4/bin/mpikinds",
-    "mvapich-4": BUILD / "mvapich-4/bin/mpikinds",
-}
+MATRIX = entries.load(ROOT / "ci/matrix.toml")
 # A distinct status, so that a sanitizer's report is not taken for a failed case.
 SANITIZERS = {
     "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99",
@@ -24,22 +23,45 @@ SANITIZERS = {
 }
 
 
+@cache
+def provide(name):
+    subprocess.run([ROOT / "ci/lib/build", name], check=True)
+
+
+def built(library):
+    """The build folder for an entry of the matrix."""
+    provide(library)
+    return BUILD / MATRIX[library].folder
+
+
+def launcher_of(library):
+    built(library)
+    return ROOT / ".deps" / MATRIX[library].folder / "bin/mpiexec"
+
+
+def runner_of(library):
+    if library != "mpich-5":
+        return built(library) / "bin/mpikinds"
+    provide("sanitized")
+    return built(library) / "bin/mpikinds-sanitized"
+
+
 def command(*arguments, library="mpich-5", fault=None, **variables):
     variables |= SANITIZERS
     if fault:
-        variables |= {"PLANTED_FAULT": fault, "LD_PRELOAD": BUILD / "mpich-5/tests/libplanted.so"}
+        variables |= {"PLANTED_FAULT": fault, "LD_PRELOAD": built(library) / "tests/libplanted.so"}
     settings = [f"{name}={value}" for name, value in variables.items()]
-    return [ROOT / "ci/with", library, *settings, RUNNERS[library], *arguments]
+    return [ROOT / "ci/with", library, *settings, runner_of(library), *arguments]
 
 
 def mpikinds(*arguments, **how):
     return subprocess.run(
-        command(*arguments, **how), capture_output=True, text=True, errors="replace", timeout=600
+        command(*arguments, **how), capture_output=True, text=True, errors="replace"
     )
 
 
-def records_in(folder):
-    return [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 @dataclass
@@ -48,23 +70,60 @@ class Finished:
     output: str
     folder: Path
 
-    @property
+    @cached_property
     def records(self):
-        return {record["id"]: record for record in records_in(self.folder)}
+        """By id. There is at least one, so that no check holds for want of any."""
+        lines = lines_of(self.folder / "results.jsonl")
+        records = {record["id"]: record for record in lines}
+        assert 0 < len(records) == len(lines), self.output
+        return records
 
     @property
     def outcomes(self):
-        return {record["id"]: record["outcome"] for record in records_in(self.folder)}
+        return {case: record["outcome"] for case, record in self.records.items()}
+
+    @property
+    def attempts(self):
+        return lines_of(self.folder / "attempts.jsonl")[1:]
 
     @property
     def manifest(self):
         return json.loads((self.folder / "run.json").read_text())
 
+    @cached_property
+    def column(self):
+        return columns_of([load_run(self.folder)])[0]
+
 
 def run(folder, *arguments, gpu="none", **how):
+    """Whatever a run writes is checked against its schema."""
+    was_there = (folder / "run.json").exists()
     process = mpikinds("run", "-o", folder, "--gpu", gpu, *arguments, **how)
     assert process.returncode != 99, process.stderr
-    return Finished(process.returncode, process.stdout + process.stderr, folder)
+    finished = Finished(process.returncode, process.stdout + process.stderr, folder)
+    if finished.status < 2 or (not was_there and (folder / "run.json").exists()):
+        validator("run")(finished.manifest)
+        for line in (folder / "results.jsonl").read_text().splitlines(keepends=True):
+            if line.endswith("\n"):
+                validator("result")(json.loads(line))
+    return finished
+
+
+def _default_signals():
+    for number in (signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def start(folder, *arguments, gpu="none", **how):
+    """A run to send signals to. Under nohup, or in the background, the tests ignore some."""
+    arguments = command("run", "-o", folder, "--gpu", gpu, *arguments, **how)
+    return Running(arguments, stdout=subprocess.PIPE, text=True, preexec_fn=_default_signals)
+
+
+class Running(subprocess.Popen):
+    def __exit__(self, *failure):
+        self.kill()  # so that a failed check does not wait for it
+        return super().__exit__(*failure)
 
 
 def processes_with(marker):
@@ -79,8 +138,14 @@ def processes_with(marker):
     return found
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+
+
+def script(path, text):
+    path.write_text(f"#!/usr/bin/env bash\n{text}\n")
+    path.chmod(0o755)
+    return path

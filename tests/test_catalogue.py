@@ -1,8 +1,8 @@
 """The cases that exist."""
 
 import csv
-import hashlib
 import itertools
+import lzma
 import re
 from collections import defaultdict
 
@@ -41,21 +41,13 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
     assert listed(library="openmpi-4") == ids
 
 
-@pytest.mark.parametrize(
-    ("suite", "digest"),
-    [("api/", "c01b70fd7b483033"), ("kinds/", "9b70f986b0a90a9b"), ("rma/", "ae0feab1b602b2fc")],
-)
-def test_ids_are_stable(ids, suite, digest):
-    """Users' baselines name them. A new value needs a new edition; then list it in `newer`."""
-    newer = (
-        ("rocm:", "epoch=lock,stress=rounds", "window=dynamic,stress=rounds")
-        if suite == "api/"
-        else ()
-    )
-    first = sorted(
-        case for case in ids if case.startswith(suite) and not any(value in case for value in newer)
-    )
-    assert hashlib.sha256("\n".join(first).encode()).hexdigest()[:16] == digest
+def test_the_ids_are_the_stored_ones():
+    """Users' baselines name them. `make publish` stores new ones; none may get lost."""
+    stored = set(lzma.decompress((ROOT / "tests/case-ids.txt.xz").read_bytes()).decode().split())
+    now = set(listed("--profile", "full"))
+    changes = [f"lost {case}" for case in sorted(stored - now)]
+    changes += [f"new {case}" for case in sorted(now - stored)]
+    assert not changes, f"{len(changes)} ids differ:\n" + "\n".join(changes[:60])
 
 
 def test_profiles_nest_and_an_id_selects_itself_in_any(ids):

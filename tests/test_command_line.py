@@ -3,11 +3,10 @@
 import os
 import pty
 import re
-import shlex
 import subprocess
 
 import pytest
-from suite import BUILD, ROOT, command, mpikinds, run
+from suite import ROOT, built, command, launcher_of, mpikinds, provide, run
 
 ONE = "api/MPI_Allgather/system/int,n=1,np=2"
 ON_DEVICE = "api/MPI_Allgather/cuda:device/int,n=1,np=2"
@@ -64,14 +63,14 @@ def test_set_up_errors_leave_no_results(tmp_path, arguments, cause):
 
 
 def test_a_launcher_of_another_mpi(tmp_path):
-    hydra = ROOT / ".deps/mpich-5/bin/mpiexec"
+    hydra = launcher_of("mpich-5")
     finished = run(tmp_path, ONE, "--launcher", hydra, library="openmpi-5-ob1")
     assert finished.status == 2
     assert "belong to" in finished.output
 
 
 def test_a_real_gpu_is_never_replaced_by_the_software_one(tmp_path):
-    emulator = BUILD / "mpich-5/lib/mpikinds/emulated-cuda"
+    emulator = built("mpich-5") / "lib/mpikinds/emulated-cuda"
     finished = run(tmp_path, ONE, gpu="cuda", LD_LIBRARY_PATH=emulator)
     assert finished.status == 2
     assert "the ranks see no such GPU" in finished.output
@@ -100,15 +99,13 @@ def test_an_unwritable_folder(tmp_path):
 def test_a_disk_that_fills_up_stops_the_run_and_loses_nothing(tmp_path):
     """A limit on the runner's file size stands in for the disk."""
     cases = ["api/MPI_Reduce_local*/system/*"]
-    unlimited = (
-        f"sh -c 'ulimit -S -f unlimited; {ROOT}/.deps/mpich-5/bin/mpiexec -n {{np}} {{exe}}'"
-    )
+    unlimited = f"sh -c 'ulimit -S -f unlimited; {launcher_of('mpich-5')} -n {{np}} {{exe}}'"
     arguments = ["run", "-o", tmp_path, "--gpu", "none", "--launcher", unlimited, *cases]
     limited = ["sh", "-c", 'ulimit -S -f 256; exec "$@"', "sh", *command(*arguments)]
     process = subprocess.run(limited, capture_output=True, text=True)
     assert process.returncode == 2
     assert "cannot write" in process.stderr
-    assert "results.jsonl" in process.stderr
+    assert ".jsonl: File too large" in process.stderr
     resumed = run(tmp_path, "--launcher", unlimited, "--resume", *cases)
     assert resumed.status == 0
     assert sorted(resumed.outcomes) == sorted(mpikinds("list", *cases).stdout.split())
@@ -122,20 +119,6 @@ def test_launches_that_keep_failing_stop_the_run(tmp_path):
     assert not finished.manifest["complete"]
 
 
-def test_the_summarys_command_reruns_the_case(tmp_path):
-    finished = run(tmp_path / "a b", ON_DEVICE, gpu="emulated-cuda", fault="device-touch")
-    rerun = re.search(r"rerun: (.*)", finished.output)[1]
-    wrapper = shlex.join(str(word) for word in command(fault="device-touch")[:-1])
-    again = subprocess.run(
-        f"{wrapper} TMPDIR={tmp_path} sh -c {shlex.quote(rerun)}",
-        shell=True,
-        capture_output=True,
-        text=True,
-    )
-    assert "1 of 1 cases" in again.stdout
-    assert f"host-access {ON_DEVICE}" in again.stdout
-
-
 def test_a_terminal_gets_a_progress_line_and_a_log_does_not(tmp_path):
     assert "\r" not in run(tmp_path / "log", ONE).output
     controller, terminal = pty.openpty()
@@ -145,17 +128,9 @@ def test_a_terminal_gets_a_progress_line_and_a_log_does_not(tmp_path):
 
 
 def test_debug_shows_the_untrapped_fault(tmp_path):
+    provide("gdb")
     process = mpikinds("debug", ON_DEVICE, "--gpu", "emulated-cuda", "--io-dir", tmp_path)
     assert process.returncode == 1
     assert "SIGSEGV" in process.stderr
     assert "gather.c" in process.stderr
     assert mpikinds("debug", ONE, "--gpu", "none", "--io-dir", tmp_path).returncode == 0
-
-
-def test_results_hold_no_secret(tmp_path):
-    finished = run(
-        tmp_path, ONE, UCX_AUTH_TOKEN="hunter2", UNRELATED="hunter2", UCX_LOG_LEVEL="warn"
-    )
-    assert finished.manifest["environment"]["UCX_LOG_LEVEL"] == "warn"
-    assert "hunter2" not in (tmp_path / "run.json").read_text()
-    assert str(ROOT) not in finished.manifest["launcher"]

@@ -3,16 +3,13 @@
 import pytest
 from suite import run
 
-from mpikinds_report.results import load_run
-from mpikinds_report.table import columns_of
-
 SMALL = "api/MPI_Allgather/cuda:device/int,n=1,np=2"
 
 
 def test_a_library_without_rocm_is_not_yes_though_its_data_arrives(tmp_path):
     result = run(tmp_path, "api/MPI_Send/rocm:*", "--profile", "quick", gpu="emulated-rocm")
     assert set(result.outcomes.values()) == {"pass"}
-    column = columns_of([load_run(tmp_path)])[0]
+    column = result.column
     assert column.cell("MPI_Send", "rocm:host").status == "yes"
     cell = column.cell("MPI_Send", "rocm:device")
     assert cell.status == "partial"

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from suite import BUILD, ROOT
+from suite import ROOT, built
 
 CASES = ["api/MPI_Send/*", "kinds/DEF-1/*", "--profile", "quick", "--timeout", "2"]
 
@@ -26,7 +26,7 @@ def check_runner(runner, results):
 
 
 def test_an_installed_tree_works_after_it_has_moved(tmp_path):
-    call("cmake", "--install", BUILD / "mpich-5", "--prefix", tmp_path / "here")
+    call("cmake", "--install", built("mpich-5"), "--prefix", tmp_path / "here")
     moved = (tmp_path / "here").rename(tmp_path / "moved away")
     check_runner(moved / "bin/mpikinds", tmp_path / "results")
 
@@ -36,7 +36,7 @@ def test_pip_installs_both_commands_from_the_sdist(tmp_path):
     (sdist,) = tmp_path.glob("*.tar.gz")
     programs = tmp_path / "venv/bin"
     call(sys.executable, "-m", "venv", programs.parent)
-    options = (BUILD / "mpich-5/CMakeCache.txt").read_text().splitlines()
+    options = (built("mpich-5") / "CMakeCache.txt").read_text().splitlines()
     roots = next(line for line in options if line.startswith("MPIKINDS_CUDA_ROOTS")).partition("=")[
         2
     ]
@@ -54,3 +54,10 @@ def test_pip_installs_both_commands_from_the_sdist(tmp_path):
     for form in ("html", "markdown", "csv", "json", "junit", "baseline"):
         assert "MPI_Send" in call(report, form, results)
     assert call(report, "query", "--published", "MPICH 4.2.3", "MPI_Send", "system") == "yes\n"
+
+
+def test_the_presets_configure(tmp_path):
+    built("mpich-5")
+    home = f"-DMPI_HOME={ROOT}/.deps/mpich-5"
+    call("cmake", "-S", ROOT, "--preset", "develop", "-B", tmp_path, home)
+    assert "MPIKINDS_SANITIZE:BOOL=ON" in (tmp_path / "CMakeCache.txt").read_text()

@@ -3,13 +3,12 @@
 import re
 
 import pytest
-from suite import BUILD, ROOT, mpikinds, run
+from suite import ROOT, built, launcher_of, mpikinds, run
 
 from mpikinds_report import kinds, markdown
 from mpikinds_report.pages import conformance, interpretations
-from mpikinds_report.results import FAILURES, load_run
 from mpikinds_report.standard import clauses, questions
-from mpikinds_report.table import columns_of
+from mpikinds_report.verdicts import FAILURES
 
 MUST = [name for name, clause in clauses().items() if clause.strength == "must"]
 SPAWNING = "kinds/*spawning-world*"
@@ -17,8 +16,8 @@ SPAWNING = "kinds/*spawning-world*"
 
 def layered(folder, fault, *globs, gpu="none"):
     """Runs on a library that conforms but for the fault."""
-    launcher = f"{ROOT}/tests/faults/launcher {ROOT}/.deps/mpich-4/bin/mpiexec"
-    layer = {"PLANTED_FAULT": fault, "LD_PRELOAD": BUILD / "mpich-4/tests/libplanted-kinds.so"}
+    launcher = f"{ROOT}/tests/faults/launcher {launcher_of('mpich-4')}"
+    layer = {"PLANTED_FAULT": fault, "LD_PRELOAD": built("mpich-4") / "tests/libplanted-kinds.so"}
     return run(folder, *globs, "--launcher", launcher, gpu=gpu, library="mpich-4", **layer)
 
 
@@ -31,21 +30,19 @@ def readings(result, pattern):
 
 
 @pytest.fixture(scope="module")
-def mpich():
-    return columns_of([load_run(BUILD / "results/mpich-5")])[0]
+def mpich(whole_run):
+    return whole_run("mpich-5").column
 
 
-def test_cases_cite_the_register_and_cover_it(mpich):
+def test_cases_cite_the_register_and_cover_it(mpich, whole_run):
     planned = mpikinds("list", "--profile", "full", "kinds/*").stdout.split()
     cited = {case.split("/")[1] for case in planned}
     cited |= {cell["clause"] for cell in mpich.run.manifest["cells"] if cell["clause"]}
     cited |= {
-        cell["clause"]
-        for cell in load_run(BUILD / "results/openmpi-5-ob1").manifest["cells"]
-        if cell["clause"]
+        cell["clause"] for cell in whole_run("openmpi-5-ob1").manifest["cells"] if cell["clause"]
     }
     testable = {name for name, clause in clauses().items() if not clause.untested}
-    assert cited == testable | set(questions())
+    assert cited == testable | {name for name, one in questions().items() if not one.procedures}
 
 
 def test_only_a_must_clause_or_data_is_required(mpich):
@@ -75,8 +72,8 @@ def test_the_lost_element_after_a_space_is_found_with_the_exact_strings(mpich):
     ]
 
 
-def test_the_tables(mpich):
-    old = columns_of([load_run(BUILD / "results/openmpi-5-ob1")])[0]
+def test_the_tables(mpich, whole_run):
+    old = whole_run("openmpi-5-ob1").column
     assert conformance.judge(mpich, "SYN-2").text == "violated"
     assert conformance.judge(mpich, "DEF-1").text == "conforms"
     assert conformance.judge(mpich, "AS-3").text == "conforms: ignored"
@@ -155,7 +152,10 @@ def test_a_broken_spawn_or_start_costs_only_its_own_cases(tmp_path, fault, victi
     blocked = {case for case, r in result.records.items() if r.get("skip_reason") == "blocked"}
     assert blocked == {case for case in result.records if victims in case}
     assert (result.status, failures(result)) == (0, set())
-    assert result.manifest["launches"] < 14
+    assert (
+        sum(attempt["outcome"] == "crash" for attempt in result.attempts) < len(blocked)
+        or len(blocked) == 1
+    )
 
 
 def test_an_older_library_is_skipped_unless_the_kinds_are_required(tmp_path):
@@ -166,7 +166,7 @@ def test_an_older_library_is_skipped_unless_the_kinds_are_required(tmp_path):
 
 
 def test_a_request_reaches_the_launcher_inside_a_script(tmp_path):
-    launcher = f"sh -c '{ROOT}/.deps/mpich-5/bin/mpiexec -n {{np}} {{exe}}'"
+    launcher = f"sh -c '{launcher_of('mpich-5')} -n {{np}} {{exe}}'"
     assert readings(run(tmp_path, "kinds/Q9/*", "kinds/CLI-2/*", "--launcher", launcher), "") == {
         "echoed-as-a-session-would",
         "refused",

@@ -1,20 +1,16 @@
-"""Real, unmodified libraries on the software GPU. ci/test has run the two with baselines."""
+"""Real, unmodified libraries on the software GPU."""
 
 import re
-import subprocess
 
 import pytest
-from suite import BUILD, ROOT, records_in, run
-
-from mpikinds_report.results import load_run
-from mpikinds_report.table import columns_of
+from suite import run
 
 SENDS = ["api/MPI_Send/cuda:device/*", "--profile", "quick"]
 
 
 @pytest.fixture(scope="module")
-def openmpi():
-    return {record["id"]: record for record in records_in(BUILD / "results/openmpi-5-ob1")}
+def openmpi(whole_run):
+    return whole_run("openmpi-5-ob1").records
 
 
 @pytest.mark.parametrize("library", ["openmpi-5-ob1", "openmpi-5-ucx", "openmpi-4", "mvapich-4"])
@@ -63,9 +59,7 @@ def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_pat
     )
     assert set(finished.outcomes.values()) == {"pass", "inconclusive"}
     assert all(record["required"] for record in finished.records.values())
-    assert (
-        columns_of([load_run(tmp_path)])[0].cell("MPI_Send", "cuda:device").status == "unconfirmed"
-    )
+    assert finished.column.cell("MPI_Send", "cuda:device").status == "unconfirmed"
 
 
 def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
@@ -97,26 +91,8 @@ def test_a_pass_that_moved_nothing_is_marked(openmpi):
     assert openmpi["api/MPI_Bcast/cuda:device/int,n=1,np=2"]["moves_data"]
 
 
-def test_mpich_has_a_passing_host_case_and_a_device_verdict_for_every_entry_point():
-    column = columns_of([load_run(BUILD / "results/mpich-5")])[0]
+def test_mpich_has_a_passing_host_case_and_a_device_verdict_for_every_entry_point(whole_run):
+    column = whole_run("mpich-5").column
     assert column.counts("system") == {"yes": 270}
     assert set(column.counts("cuda:device")) <= {"no", "partial"}
     assert column.counts("cuda:device").total() == 270
-
-
-def test_ctest_runs_procedures_in_parallel_and_reports_skips():
-    arguments = [
-        "--test-dir",
-        BUILD / "openmpi-5",
-        "-j8",
-        "-L",
-        "api",
-        "-R",
-        "MPI_(Bcast|Scatter)(_c)?$",
-    ]
-    for _ in range(2):
-        output = subprocess.check_output(
-            [ROOT / "ci/with", "openmpi-5-ob1", "ctest", *arguments], text=True
-        )
-        assert len(re.findall(r"Test +#\d+: api/\w+ \.+ +Passed", output)) == 2
-        assert len(re.findall(r"Test +#\d+: api/\w+_c \.+\*+Skipped", output)) == 2

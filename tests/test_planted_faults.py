@@ -3,9 +3,6 @@
 import pytest
 from suite import run
 
-from mpikinds_report.results import load_run
-from mpikinds_report.table import columns_of
-
 BROKEN = "api/MPI_Allgather/system/int,n=1,np=2"
 DEVICE = "api/MPI_Allgather/cuda:device/int,n=1,np=2"
 QUICK = ["--profile", "quick", "--timeout", "1.5"]
@@ -62,7 +59,7 @@ def test_a_hang_that_does_not_recur_is_not_believed(tmp_path):
 def test_a_case_is_not_blamed_for_its_neighbours(tmp_path, fault):
     finished = run(tmp_path, BROKEN, "api/MPI_Alltoall/system/*", *QUICK, fault=fault)
     assert {o for case, o in finished.outcomes.items() if case != BROKEN} == {"pass"}
-    assert finished.manifest["launches"] == 3
+    assert sum(record.get("retried", False) for record in finished.records.values()) == 1
 
 
 @pytest.mark.parametrize(("options", "crashes"), [([], 3), (["--isolate"], 5)])
@@ -73,15 +70,12 @@ def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes
     assert all(r["skip_reason"] == "stopped-early" for r in records[crashes:])
 
 
-def test_a_cell_stops_early_when_only_the_first_case_of_a_job_passes(tmp_path):
-    finished = run(
-        tmp_path, "api/MPI_Allgather/mpi:alloc_mem/*np=2*", fault="crash-from-second-call"
-    )
-    records = finished.records.values()
-    assert sum(record.get("flaky", False) for record in records) == 9
-    assert any(record.get("skip_reason") == "stopped-early" for record in records)
-    [column] = columns_of([load_run(tmp_path)])
-    assert column.cell("MPI_Allgather", "mpi:alloc_mem").status != "yes"
+def test_a_procedure_that_fails_from_its_second_call_on_has_failed(tmp_path):
+    cases = "api/MPI_Allgather/mpi:alloc_mem/*np=2*"
+    finished = run(tmp_path, cases, fault="crash-from-second-call")
+    crashes = [record for record in finished.records.values() if record["outcome"] == "crash"]
+    assert {record["cause"].get("on_repeat") for record in crashes} == {True}
+    assert finished.column.cell("MPI_Allgather", "mpi:alloc_mem").status == "partial"
 
 
 @pytest.mark.parametrize(
@@ -134,7 +128,7 @@ def test_outcomes_on_device_memory(gpu_aware, fault, outcome, message):
     finished, record = gpu_aware(fault)
     assert record["outcome"] == outcome
     assert message in record["message"]
-    assert len(finished.records) == 1  # the twin writes no record
+    assert len(finished.records) == 1  # the host control writes no record
     assert finished.status == (2 if outcome == "inconclusive" else 0)
 
 
@@ -147,9 +141,14 @@ def test_a_gpu_case_is_not_blamed_for_its_neighbours(tmp_path):
     assert {outcome for case, outcome in finished.outcomes.items() if case != DEVICE} == {"pass"}
 
 
-def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_aware):
+def test_a_trapped_access_ends_no_job_and_counts_only_when_required(gpu_aware):
     finished, record = gpu_aware("device-touch", "--require", "cuda")
-    assert finished.manifest["launches"] == 2
+    assert not any(attempt.get("ended_job") for attempt in finished.attempts)
+    assert record["cause"] == {
+        "function": "MPI_Allgather",
+        "library": "libplanted.so",
+        "buffer": "recvbuf",
+    }
     assert record["required"]
     assert finished.status == 1
 
@@ -177,8 +176,9 @@ def test_a_trapped_access_costs_no_launch_and_counts_only_when_required(gpu_awar
     ],
 )
 def test_a_fault_under_one_condition_is_found_and_named(tmp_path, fault, procedure, condition):
-    assert run(tmp_path, f"api/{procedure}/system/*", fault=fault).status == 1
-    cell = columns_of([load_run(tmp_path)])[0].cell(procedure, "system")
+    finished = run(tmp_path, f"api/{procedure}/system/*", fault=fault)
+    assert finished.status == 1
+    cell = finished.column.cell(procedure, "system")
     assert cell.status == "partial"
     assert condition in cell.notes[0]
 

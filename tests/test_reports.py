@@ -12,6 +12,8 @@ from mpikinds_report.results import load_run
 from mpikinds_report.rules import Term, find_rules
 from mpikinds_report.table import columns_of
 
+FAILED_CONTROL = "the same case on host memory gave crash (signal 11), so this says nothing"
+
 
 def cell_of(folder, cases, planned=None):
     return columns_of([load_run(write_run(folder, cases, planned))])[0].cell(
@@ -27,7 +29,17 @@ def cell_of(folder, cases, planned=None):
         ([case(), skipped("blocked", blocked_by="MPI_Win_create")], "partial"),
         ([case(fields={"conditions": ["needs CPU-visible memory"]})], "partial"),
         ([case("host-access"), case(moves_data=False)], "no"),
-        ([skipped("blocked", blocked_by="MPI_Win_create"), case("inconclusive")], "no"),
+        ([skipped("blocked", blocked_by="MPI_Win_create")], "no"),
+        (
+            [case("error"), case("inconclusive", fields={"inconclusive_reason": "fails-on-host"})],
+            "no",
+        ),
+        ([case("error"), case("inconclusive", fields={"message": FAILED_CONTROL})], "no"),
+        (
+            [case("error"), case("inconclusive", fields={"inconclusive_reason": "kernel"})],
+            "unconfirmed",
+        ),
+        ([case("hang"), skipped("stopped-early")], "unconfirmed"),
         ([case(), case("inconclusive")], "unconfirmed"),
         ([case(), skipped("stopped-early")], "unconfirmed"),
         ([case(fields={"flaky": True})], "unconfirmed"),

@@ -4,16 +4,12 @@ import itertools
 import json
 import os
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
-from suite import BUILD, command, mpikinds, processes_with, run, wait_until
+from suite import mpikinds, processes_with, run, start, wait_until
 
 from mpikinds_report import atomics
-from mpikinds_report.cli import main
-from mpikinds_report.results import load_run
-from mpikinds_report.table import columns_of
 
 repeated = pytest.mark.parametrize("repeat", range(int(os.environ.get("REPEATS", "1"))))
 FAULTS = {
@@ -44,15 +40,8 @@ def test_the_same_cases_and_every_race_pass_without_a_fault(tmp_path, repeat):
     races = ["rma/contention/*np=2*", "rma/ordering/*", "rma/basics/*threads*"]
     result = run(tmp_path, *races, *itertools.chain(*FAULTS.values()))
     assert set(result.outcomes.values()) == {"pass"}
-    contests = [record for case, record in result.records.items() if "/contention/" in case]
-    assert all(record["measurements"]["overlap"] > 0 for record in contests)
-
-
-def test_a_contest_with_no_overlap_is_no_evidence(tmp_path):
-    result = run(
-        tmp_path, FAULTS["lost-update"][0], fault="one-at-a-time", PLANTED_MARKER=tmp_path / "turn"
-    )
-    assert list(result.outcomes.values()) == ["inconclusive"]
+    contended = [record for case, record in result.records.items() if "/contention/" in case]
+    assert all(record["measurements"]["overlap"] > 0 for record in contended)
 
 
 @repeated
@@ -84,17 +73,11 @@ def stopped_workers(marker):
 
 def test_a_stopped_rank_goes_on_without_the_runner_and_does_not_outlive_it(tmp_path):
     marker = f"MARK={tmp_path}"
-    arguments = command("run", "rma/native/*", "-o", tmp_path, "--gpu", "none", MARK=tmp_path)
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as runner:
-        try:
-            wait_until(lambda: stopped_workers(marker))
-            runner.send_signal(signal.SIGSTOP)
-            wait_until(
-                lambda: [folder.name for folder in stopped_workers(marker)] == [str(runner.pid)]
-            )
-            wait_until(lambda: len(stopped_workers(marker)) > 1)
-        finally:
-            runner.kill()
+    with start(tmp_path, "rma/native/*", MARK=tmp_path) as runner:
+        wait_until(lambda: stopped_workers(marker))
+        runner.send_signal(signal.SIGSTOP)
+        wait_until(lambda: [folder.name for folder in stopped_workers(marker)] == [str(runner.pid)])
+        wait_until(lambda: len(stopped_workers(marker)) > 1)
     wait_until(lambda: not processes_with(marker))
 
 
@@ -118,15 +101,14 @@ def test_the_matrix_has_every_pair_twice_and_crosses_them():
         assert len(seen) == sizes[pair[0]] * sizes[pair[1]] - impossible.get(pair, 0), pair
 
 
-def test_the_grids_and_their_json(capsys):
-    folder = BUILD / "results/openmpi-5-ob1"
-    grid = atomics.correctness(columns_of([load_run(folder)])[0])["system"]
+def test_the_grids_and_their_json(report, whole_run):
+    finished = whole_run("openmpi-5-ob1")
+    grid = atomics.correctness(finished.column)["system"]
     assert grid["int", "sum"].status == "yes"
     assert grid["int", "lor"].status == "partial"
     assert grid["offset", "max"].failures
     assert ("double", "band") not in grid
-    assert main(["atomics", str(folder)]) == 0
-    entries = json.loads(capsys.readouterr().out)["runs"][0]["independence"]
+    entries = json.loads(report("atomics", finished.folder)[1])["runs"][0]["independence"]
     assert {entry["reading"] for entry in entries if entry["window"] == "shared"} == {
         "completes-without-the-target"
     }

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from results_by_hand import HOSTILE, case, write_run
+from suite import provide
 
 from mpikinds_report import site
 from mpikinds_report.cli import main
@@ -12,6 +13,7 @@ from mpikinds_report.cli import main
 
 @pytest.fixture(scope="module")
 def browser():
+    provide("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 

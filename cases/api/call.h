@@ -11,6 +11,8 @@
 #include "mpi_procedures.h"
 
 #define MAX_IN_FLIGHT 20
+#define ROUNDS 24
+#define PERSISTENT_STARTS 2
 
 struct procedure {
     const char *name;

@@ -117,24 +117,24 @@ static void report_difference(const struct declared_operand *declared, const cha
 {
     const struct buffer *buffer = &declared->operand.buffer;
     if (offset < 0 || (size_t)offset >= buffer->size) {
-        test_fail(OUTCOME_WRONG_DATA,
-                  "the call wrote %s %s: guard byte %+td of a buffer of %zu bytes",
-                  offset < 0 ? "before the start of" : "past the end of", declared->name, offset,
-                  buffer->size);
+        test_fail_in(declared->name,
+                     "the call wrote %s %s: guard byte %+td of a buffer of %zu bytes",
+                     offset < 0 ? "before the start of" : "past the end of", declared->name, offset,
+                     buffer->size);
         return;
     }
     size_t start = (size_t)offset / declared->element->size * declared->element->size;
     if (!is_expected_element(declared, start)) {
-        test_fail(OUTCOME_WRONG_DATA, "the call changed %s%+td, which it must leave alone",
-                  declared->name, offset);
+        test_fail_in(declared->name, "the call changed %s%+td, which it must leave alone",
+                     declared->name, offset);
         return;
     }
     char found[64];
     char expected[64];
     element_print(declared->element, actual + start, found, sizeof found);
     element_print(declared->element, buffer->image + start, expected, sizeof expected);
-    test_fail(OUTCOME_WRONG_DATA, "the %s at %s+%zu is %s, expected %s", declared->element->name,
-              declared->name, start, found, expected);
+    test_fail_in(declared->name, "the %s at %s+%zu is %s, expected %s", declared->element->name,
+                 declared->name, start, found, expected);
 }
 
 /* Whether the operand held that very data before the call, as with MPI_IN_PLACE on one rank. */

@@ -10,9 +10,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#define ROUNDS 24
 #define SECONDS_FOR_A_RACE 0.5
-#define PERSISTENT_STARTS 2
 #define SOME_RANK_FAILED (1U << 8)
 /* A buffer, its image and a copy to compare, on each of two ranks, with some to spare. */
 #define HUGE_BYTES_PER_ITEM 8

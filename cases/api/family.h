@@ -34,11 +34,12 @@ enum trait {
     NO_LARGE_COUNT = 1 << 24,
     THREE_TO_COMBINE = 1 << 25, /* with two ranks it applies no operation */
     ONE_DATATYPE = 1 << 26,     /* no other side has a datatype that could differ */
+    ATTACHES_BUFFER = 1 << 27,  /* its buffer is space for the library, and no data of the user */
 
     /* These are set for each case, not in a declaration. */
-    NOT_SYSTEM = 1 << 27, /* the memory kind */
-    GPU_MEMORY = 1 << 28,
-    LARGE_COUNT = 1 << 29,
+    NOT_SYSTEM = 1 << 28, /* the memory kind */
+    GPU_MEMORY = 1 << 29,
+    LARGE_COUNT = 1 << 30,
 };
 
 enum form { BLOCKING, NONBLOCKING, PERSISTENT, FORM_COUNT };

@@ -9,7 +9,7 @@
 
 struct file {
     MPI_File handle;
-    char path[4096];
+    char path[24];
     struct operand *content; /* on rank 0 */
 };
 
@@ -50,7 +50,8 @@ static void prepare(struct call *c)
 {
     struct file *file = c->fixture = test_allocate(sizeof *file);
     file->handle = MPI_FILE_NULL;
-    snprintf(file->path, sizeof file->path, "%s/%016" PRIx64, current.io_dir, c->key);
+    enter_io_folder();
+    snprintf(file->path, sizeof file->path, "%016" PRIx64, c->key);
     if (c->rank == 0)
         create(c, file);
     ranks_barrier();

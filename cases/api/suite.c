@@ -47,6 +47,21 @@ static void describe(const struct test_case *test, struct text *id, struct text 
     }
 }
 
+/* A library may move data that has gaps element by element, there and back, for each peer. */
+static uint64_t most_copies(const struct test_case *test, const struct row *row)
+{
+    const struct procedure *procedure = test->subject;
+    const struct element *element = &elements[row->at[DIM_ELEMENT]];
+    bool has_gaps = value_of(row, DIM_LAYOUT)->send != &plain_layout || element->group & PAIR;
+    long long stress = value_of(row, DIM_STRESS)->number;
+    long long calls = stress == STRESS_ROUNDS      ? ROUNDS
+                      : stress == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT
+                                                   : 1;
+    calls *= procedure->form == PERSISTENT ? PERSISTENT_STARTS : 1;
+    long long blocks = has_gaps ? value_of(row, DIM_COUNT)->number : 1;
+    return (uint64_t)(2 * blocks * calls * test->needs.ranks * test->needs.ranks);
+}
+
 void emit_row(struct test_case test, const struct row *row, case_sink *emit)
 {
     long long count = value_of(row, DIM_COUNT)->number;
@@ -56,6 +71,10 @@ void emit_row(struct test_case test, const struct row *row, case_sink *emit)
     test.moves_data = count > 0 && !value_of(row, DIM_PEER)->number;
     test.optional =
         locks_are_optional(value_of(row, DIM_FLAVOR)->number, value_of(row, DIM_EPOCH)->number);
+    /* Q19: the memory kinds of the standard are about communication buffers. */
+    const struct procedure *procedure = test.subject;
+    test.optional |= procedure->traits & ATTACHES_BUFFER && kind_is_gpu(test.memory);
+    test.copies = most_copies(&test, row);
     test.time_factor = count > INT_MAX ? 30 : test.profile == PROFILE_FULL ? 3 : 1;
     memcpy(test.values, row, sizeof *row);
     emit(&test);

@@ -161,8 +161,8 @@ CONSTRUCTOR(shared_window)
 
 CONSTRUCTOR(file)
 {
-    char *path =
-        auto_free(formatted("%s/%016" PRIx64 "-%s", current.io_dir, current.seed, fresh_tag()));
+    enter_io_folder();
+    char *path = auto_free(formatted("%016" PRIx64 "-%s", current.seed, fresh_tag()));
     CHECK_OR_END(MPI_File_open, parent, path, MPI_MODE_CREATE | MPI_MODE_RDWR, info, &made->file);
 }
 

@@ -90,20 +90,13 @@ extern struct given {
 
 /* --- The axes. Each test starts with FROM. --- */
 
-#define FROM(which)                                                                                \
-    {                                                                                              \
-        "from", origins, sizeof *origins, admit_origin, open_origin, true, which                   \
-    }
-#define OBJECTS(traits)                                                                            \
-    {                                                                                              \
-        "object", constructors, sizeof *constructors, admit_constructor, set_up_constructor, true, \
-            traits                                                                                 \
-    }
-#define VALUES_IN(array)                                                                           \
-    {                                                                                              \
-        "value", array, sizeof(struct value), NULL, set_up_value, true                             \
-    }
+/* clang-format off */
+#define FROM(which) {"from", origins, sizeof *origins, admit_origin, open_origin, true, which}
+#define OBJECTS(traits) {"object", constructors, sizeof *constructors, admit_constructor, \
+                         set_up_constructor, true, traits}
+#define VALUES_IN(array) {"value", array, sizeof(struct value), NULL, set_up_value, true}
 #define VALUES(...) VALUES_IN(((const struct value[]){__VA_ARGS__, {0}}))
+/* clang-format on */
 
 extern const struct origin origins[]; /* in the order of enum origins */
 extern const struct constructor constructors[];

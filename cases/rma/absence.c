@@ -11,7 +11,7 @@
 #include <signal.h>
 #include <time.h>
 
-#define ATTEMPTS 4
+#define ATTEMPTS 6
 #define SHARE_TO_LEAVE 0.2
 #define SHARE_TO_START 0.5
 

@@ -14,7 +14,6 @@
 #define MUCH_OVERLAP 200
 #define SOME_OVERLAP 10
 #define SECONDS_FOR_SOME 0.1
-#define MAX_SECONDS 2.0
 
 int64_t value_of_number(const struct counter *c, union number number)
 {
@@ -88,7 +87,8 @@ static struct progress of_all_ranks(struct progress own)
 
 static bool is_over(struct progress progress)
 {
-    return progress.failed || progress.overlap >= MUCH_OVERLAP || progress.seconds > MAX_SECONDS ||
+    return progress.failed || progress.overlap >= MUCH_OVERLAP ||
+           progress.seconds > CONTENTION_SECONDS ||
            (progress.overlap >= SOME_OVERLAP && progress.seconds > SECONDS_FOR_SOME);
 }
 
@@ -111,7 +111,8 @@ void contend(struct event (*iteration)(struct counter *c))
         size_t overlap = c.counts_collisions ? c.collisions : history_overlap(&history);
         progress = of_all_ranks(
             (struct progress){overlap, now - start, now - batch_start, test_has_failed()});
-        batch *= progress.batch_seconds < (progress.overlap ? SECONDS_PER_BATCH : MAX_SECONDS / 8)
+        batch *= progress.batch_seconds <
+                         (progress.overlap ? SECONDS_PER_BATCH : CONTENTION_SECONDS / 8.0)
                      ? 2
                      : 1;
     }

@@ -5,6 +5,9 @@
 #include "fixture.h"
 #include "rma/history.h"
 
+/* The longest that the ranks go on in the hope of overlap. */
+#define CONTENTION_SECONDS 2
+
 union number {
     int as_int;
     int64_t as_int64;

@@ -93,10 +93,10 @@ struct window_fixture *create_window(size_t size, enum epoch epoch)
 
     test_begin_prerequisite(window_constructor(flavor));
     window_create(&fixture->window, &memory, exposed);
+    test_defer(free_window, &fixture->window);
     end_if_failed(test_end_prerequisite());
     if (!fixture->memory)
         fixture->memory = zeros_in("the window", "system", size, memory);
-    test_defer(free_window, &fixture->window);
     window_publish(&fixture->window, fixture->memory->data - BUFFER_GUARD, fixture->memory->data);
     fixture->win = fixture->window.handle;
     return fixture;

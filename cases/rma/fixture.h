@@ -10,10 +10,9 @@
 #define HOST_ALONE MEMORY("system")
 #define HOST_AND_DEVICE MEMORY("system," GPU_DEVICE_KINDS)
 /* For a test that opens epochs of this type. Device memory gets the flavours that take memory. */
-#define FLAVORS(epoch, ...)                                                                        \
-    {                                                                                              \
-        "window", NAMES(__VA_ARGS__), admit_flavor, .filter = (epoch)                              \
-    }
+/* clang-format off */
+#define FLAVORS(epoch, ...) {"window", NAMES(__VA_ARGS__), admit_flavor, .filter = (epoch)}
+/* clang-format on */
 #define EACH_FLAVOR FLAVORS(EPOCH_FENCE, FLAVOR_NAMES)
 #define EACH_FLAVOR_LOCKED FLAVORS(EPOCH_LOCK_ALL, FLAVOR_NAMES)
 #define FLAVOR_NAMES "create", "dynamic", "allocate", "shared"

@@ -10,8 +10,10 @@
 #define CELLS 4099
 #define STRIDE 64 /* the second operation is on every such cell, from the last one down */
 #define READS 1024
-#define MAX_SECONDS 2.0
+#define READS_BETWEEN_MEETINGS 256
+#define MAX_SECONDS 2
 enum { ORIGIN, TARGET };
+enum { FINISHED, MEETING }; /* tags */
 
 static MPI_Aint cell(const struct window_fixture *fixture, int index)
 {
@@ -108,14 +110,23 @@ TEST("rma/ordering", "RMA-3", two_accesses,
       AXIS("hints", "none", "waw", "raw", "war", "unordered"), EACH_FLAVOR_LOCKED},
      .admit = hint_fits);
 
-/* Returns how often the value rose, which shows that the two ranks overlapped. */
+/*
+ * Returns how often the value rose, which shows that the two ranks overlapped. A busy machine may
+ * never run both at once, so now and then the origin waits for the target to add one more. That
+ * is no flush, and completes none of the reads.
+ */
 static int read_in_order(const struct window_fixture *fixture)
 {
     int *seen = access_with(false, 0).values;
-    for (int i = 0; i < READS; i++)
+    for (int i = 0; i < READS; i++) {
         CHECK(MPI_Fetch_and_op, NULL, &seen[i], MPI_INT, TARGET, cell(fixture, 0), MPI_NO_OP,
               fixture->win);
+        if (i % READS_BETWEEN_MEETINGS == 0)
+            PMPI_Sendrecv(NULL, 0, MPI_BYTE, TARGET, MEETING, NULL, 0, MPI_BYTE, TARGET, MEETING,
+                          current.comm, MPI_STATUS_IGNORE);
+    }
     CHECK(MPI_Win_flush, TARGET, fixture->win);
+    PMPI_Send(NULL, 0, MPI_BYTE, TARGET, FINISHED, current.comm);
     int rises = 0;
     for (int i = 1; i < READS; i++) {
         rises += seen[i] > seen[i - 1];
@@ -126,15 +137,20 @@ static int read_in_order(const struct window_fixture *fixture)
 }
 
 /* Until the origin says that it has finished. Returns how far. */
-static int count_up(const struct window_fixture *fixture, MPI_Request *finished)
+static int count_up(const struct window_fixture *fixture)
 {
     static const int one = 1;
+    MPI_Status word = {.MPI_TAG = MEETING};
     int count = 0;
-    for (int done = 0; !done; count++) {
+    for (int has_word = 0; !has_word || word.MPI_TAG != FINISHED; count++) {
+        PMPI_Iprobe(ORIGIN, MPI_ANY_TAG, current.comm, &has_word, &word);
         CHECK(MPI_Accumulate, &one, 1, MPI_INT, TARGET, cell(fixture, 0), 1, MPI_INT, MPI_SUM,
               fixture->win);
         CHECK(MPI_Win_flush, TARGET, fixture->win);
-        PMPI_Test(finished, &done, MPI_STATUS_IGNORE);
+        if (has_word)
+            PMPI_Recv(NULL, 0, MPI_BYTE, ORIGIN, word.MPI_TAG, current.comm, MPI_STATUS_IGNORE);
+        if (has_word && word.MPI_TAG == MEETING)
+            PMPI_Send(NULL, 0, MPI_BYTE, ORIGIN, MEETING, current.comm);
     }
     return count;
 }
@@ -147,14 +163,10 @@ static void read_after_read(void)
     open_epoch(fixture);
     double end = seconds_now() + MAX_SECONDS;
     do {
-        MPI_Request finished;
-        if (current.rank == ORIGIN) {
+        if (current.rank == ORIGIN)
             rises = read_in_order(fixture);
-            PMPI_Send(NULL, 0, MPI_BYTE, TARGET, 0, current.comm);
-        } else {
-            PMPI_Irecv(NULL, 0, MPI_BYTE, ORIGIN, 0, current.comm, &finished);
-            *(int *)fixture->memory->image += count_up(fixture, &finished);
-        }
+        else
+            *(int *)fixture->memory->image += count_up(fixture);
     } while (!ranks_or(rises > 0 || test_has_failed() || seconds_now() > end));
     close_epoch(fixture);
     check_image(fixture->memory, "the counter");
@@ -163,4 +175,4 @@ static void read_after_read(void)
         test_fail(OUTCOME_INCONCLUSIVE, "the counter never rose during the reads");
 }
 TEST("rma/ordering", "RMA-3", read_after_read,
-     {HOST_AND_DEVICE, AXIS("hints", "none", "rar"), EACH_FLAVOR_LOCKED});
+     {HOST_AND_DEVICE, AXIS("hints", "none", "rar"), EACH_FLAVOR_LOCKED}, .seconds = MAX_SECONDS);

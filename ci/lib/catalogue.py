@@ -5,18 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from mpikinds_report.document import Block, Content, Heading, Page, Table, say
+from mpikinds_report.kinds import GPU_KINDS
 from mpikinds_report.markdown import render_page
 
-KINDS = (
-    "system",
-    "mpi:alloc_mem",
-    "cuda:device",
-    "cuda:managed",
-    "cuda:host",
-    "rocm:device",
-    "rocm:managed",
-    "rocm:host",
-)
+KINDS = ("system", "mpi:alloc_mem", *GPU_KINDS)
 
 
 def render(ids: Iterable[str]) -> str:

@@ -36,6 +36,7 @@ class Entry:
     environment: dict[str, str] = field(default_factory=dict)
     gpu: str = "emulated-cuda"
     options: list[str] = field(default_factory=list)
+    emulated_options: list[str] = field(default_factory=list)
     quick_options: list[str] = field(default_factory=list)
     baseline: str = ""
     published: bool = True
@@ -121,6 +122,7 @@ def assignments(entry: Entry) -> str:
             for name, value in entry.environment.items()
         ],
         "run_options": entry.options,
+        "emulated_options": entry.emulated_options,
         "quick_options": entry.quick_options,
         "inside": [str(ROOT / "ci/lib/inside"), prefix] if source == "debian" else [],
     }

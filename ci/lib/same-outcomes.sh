@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # For ci/slurm and ci/two-hosts, which run some cases into $work/elsewhere. Source it after setup.sh.
 
 # Each suite, files, a crash and a trapped access, on one to four ranks. They leave out what
@@ -10,10 +11,7 @@ cases=('api/MPI_Allreduce/system/int,sum,*' 'api/MPI_File_write_at_all/system/*'
 
 prepare_comparison() {
     [ "$(id -u)" = 0 ] || stop "this needs root"
-    need_build_tools
-    need_python
-    need_cuda_headers
-    need_rocm_headers
+    need_all_to_build
     build_library mpich-5
     rm -rf "$work"
     mkdir -p "$work"

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Gets what is missing, and says so first. All but Debian's packages go into .deps/.
 # Source it from the root of the checkout.
 
@@ -142,6 +143,13 @@ need_rocm_headers() {
         quietly apt-get download libamdhip64-dev libhsa-runtime-dev &&
             for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
     ) || say "No HIP headers could be had, so ROCm is not tested. Install ROCm 5.2 or later."
+}
+
+need_all_to_build() {
+    need_build_tools
+    need_python
+    need_cuda_headers
+    need_rocm_headers
 }
 
 # build NAME CMAKE_OPTION...: configures and builds build/NAME.

@@ -18,9 +18,10 @@ static void list(size_t cases)
         snprintf(procedure, sizeof procedure, "MPI_Stand_in_%zu", i / CASES_PER_CELL);
         snprintf(id, sizeof id, "api/%s/system/int,n=%zu,np=2,layout=vector,pointer=base",
                  procedure, i);
-        const char *fields[] = {
-            id,  procedure, "", "system", "\"ranks\": 2", "", "2--", "2", "0", "0", "1", "0",
-            "1", "0",       "", "0"};
+        const char *fields[] = {id,  procedure, "",  "system", "\"ranks\": 2",
+                                "",  "2--",     "2", "0",      "0",
+                                "1", "0",       "1", "0",      "0",
+                                "0", "",        "0"};
         frame_begin(&frames, "case");
         for (size_t field = 0; field < LENGTH(fields); field++)
             frame_add(&frames, fields[field]);
@@ -28,19 +29,18 @@ static void list(size_t cases)
     }
 }
 
-static void report(size_t cases, struct plan_reader plan)
+static void report(const char *plan)
 {
-    for (size_t position = 0; position < cases; position++) {
-        if (!plan_has_next(&plan))
-            continue;
-        for (int ending = 0; ending < 2; ending++) {
-            frame_begin(&frames, ending ? "end" : "begin");
-            frame_add_number(&frames, position);
-            frame_add_number(&frames, false);
-            if (ending) {
-                frame_add_number(&frames, 0);
-                frame_add_verdict(&frames, &(struct verdict){OUTCOME_PASS});
-            }
+    size_t step = 0;
+    for (struct plan_range range; plan_next(&plan, &range);) {
+        for (size_t end = step + range.count; step < end; step++) {
+            frame_begin(&frames, "begin");
+            frame_add_number(&frames, step);
+            frame_end(&frames);
+            frame_begin(&frames, "end");
+            frame_add_number(&frames, step);
+            frame_add_number(&frames, 0);
+            frame_add_verdict(&frames, &(struct verdict){OUTCOME_PASS});
             frame_end(&frames);
         }
     }
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
         if (strcmp(argv[i], "catalogue") == 0)
             list(cases);
         else if (strncmp(argv[i], "plan=", 5) == 0)
-            report(cases, (struct plan_reader){.rest = argv[i] + 5});
+            report(argv[i] + 5);
     }
     frame_flush(&frames);
     return 0;

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A minute in all. */
+#define TRIES_FOR_DEVICE 240
+#define MICROSECONDS_BETWEEN_TRIES 250000
+
 static int device;
 /* Non-blocking, so that reading a result does not wait for copies that the MPI left running. */
 static cudaStream_t stream;
@@ -50,6 +54,24 @@ static bool describe_version(cudaError_t (*query)(int *), char *text, size_t cap
     return ok;
 }
 
+/* In exclusive-process mode a device is taken for as long as a dying job has a context on it. */
+static bool take_device(void)
+{
+    cudaError_t error = cudaSetDevice(device);
+    int mode = cudaComputeModeDefault;
+    if (error != cudaErrorDevicesUnavailable ||
+        cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, device) != cudaSuccess ||
+        mode != cudaComputeModeExclusiveProcess)
+        return runtime_ok(error, "cudaSetDevice");
+    for (int tries = 0; error == cudaErrorDevicesUnavailable && tries < TRIES_FOR_DEVICE; tries++) {
+        cudaGetLastError(); /* or the MPI would find it */
+        usleep(MICROSECONDS_BETWEEN_TRIES);
+        error = cudaSetDevice(device);
+    }
+    return runtime_ok(error, "the GPU is in exclusive-process mode, so each rank needs its own, or "
+                             "the MPS daemon; cudaSetDevice");
+}
+
 static const char *start(int local_rank, struct gpu_description *description)
 {
     int count = 0;
@@ -59,8 +81,7 @@ static const char *start(int local_rank, struct gpu_description *description)
         return "no CUDA device";
     device = local_rank % count;
     return outcome(
-        RUNTIME(cudaSetDevice, device) &&
-        RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
+        take_device() && RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
         DRIVER(cuDeviceGetName, description->name, sizeof description->name, device) &&
         RUNTIME(cudaDeviceGetPCIBusId, description->bus, sizeof description->bus, device) &&
         describe_version(cudaDriverGetVersion, description->driver, sizeof description->driver) &&
@@ -87,8 +108,11 @@ static bool offers(enum gpu_allocator allocator)
 
 static CUmemAllocationProp virtual_properties(void)
 {
+    /* Without the flag a network adapter cannot register the memory. */
+    bool rdma = device_has(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED);
     return (CUmemAllocationProp){.type = CU_MEM_ALLOCATION_TYPE_PINNED,
-                                 .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device}};
+                                 .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device},
+                                 .allocFlags.gpuDirectRDMACapable = rdma};
 }
 
 static bool round_to_granularity(size_t *size)

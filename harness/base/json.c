@@ -1,5 +1,7 @@
 #include "json.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SPACE " \t\r\n"
@@ -71,6 +73,28 @@ void json_string_member(struct text *out, const char *key, const char *string)
 {
     json_key(out, key);
     json_string(out, string);
+}
+
+void json_text_member_if_any(struct text *out, const char *key, const char *string)
+{
+    if (*string)
+        json_string_member(out, key, string);
+}
+
+void json_flag_member(struct text *out, const char *key, bool flag)
+{
+    if (flag) {
+        json_key(out, key);
+        json_bool(out, true);
+    }
+}
+
+void json_count_member(struct text *out, const char *key, uint64_t count)
+{
+    if (count) {
+        json_key(out, key);
+        text_printf(out, "%" PRIu64, count);
+    }
 }
 
 /* The skip_ functions return the place after a well-formed piece, or NULL. */
@@ -158,6 +182,12 @@ bool json_same(struct json_value a, struct json_value b)
     return left >= a.start + a.length && right >= b.start + b.length;
 }
 
+double json_number(struct json_value value)
+{
+    double number = value.start ? strtod(value.start, NULL) : 0;
+    return number >= 0 && number < 1e9 ? number : 0;
+}
+
 bool json_is_true(struct json_value value)
 {
     return value.start && *value.start == 't';
@@ -175,15 +205,4 @@ char *json_text(struct json_value value)
         text_add_bytes(&text, &letter, 1);
     }
     return text_take(&text);
-}
-
-bool json_next_item(struct json_value array, struct json_value *item)
-{
-    const char *before = item->start ? skip_space(item->start + item->length) : array.start;
-    if (!before || (*before != '[' && *before != ','))
-        return false;
-    const char *start = skip_space(before + 1);
-    const char *end = skip_value(start, 1);
-    *item = (struct json_value){start, end ? (size_t)(end - start) : 0};
-    return end != NULL;
 }

@@ -12,6 +12,10 @@ void json_key(struct text *out, const char *key);
 void json_string(struct text *out, const char *string);
 void json_bool(struct text *out, bool value);
 void json_string_member(struct text *out, const char *key, const char *string);
+/* These leave out a member that is "", false or 0. */
+void json_text_member_if_any(struct text *out, const char *key, const char *string);
+void json_flag_member(struct text *out, const char *key, bool flag);
+void json_count_member(struct text *out, const char *key, uint64_t count);
 
 /* The source text of a value. */
 struct json_value {
@@ -23,10 +27,10 @@ struct json_value {
 bool json_is_object(const char *text);
 /* A member of a well-formed object. Its start is NULL if there is none. */
 struct json_value json_member(const char *object, const char *key);
-/* Steps through a well-formed array. Start with a zeroed item. */
-bool json_next_item(struct json_value array, struct json_value *item);
 /* Compares all but the white space between tokens. */
 bool json_same(struct json_value a, struct json_value b);
+/* 0 for what is no number from 0 to 1e9. */
+double json_number(struct json_value value);
 bool json_is_true(struct json_value value);
 /* A string's content, with \u escapes left as they are; "" for any other value. Free it. */
 char *json_text(struct json_value value);

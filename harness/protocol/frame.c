@@ -3,6 +3,7 @@
 #include "harness/base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
@@ -13,6 +14,8 @@
 #define MARKER "@mpikinds\t"
 /* Kept free for the separators of the remaining fields and the checksum. */
 #define RESERVE (FRAME_MAX_FIELDS + 16)
+
+static int output = STDOUT_FILENO;
 
 static uint32_t checksum(const char *bytes, size_t size)
 {
@@ -52,23 +55,23 @@ void frame_add(struct frame_writer *writer, const char *field)
 
 void frame_add_number(struct frame_writer *writer, uint64_t number)
 {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, number);
-    frame_add(writer, digits);
+    char digits[24] = "";
+    char *first = digits + sizeof digits - 1;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    frame_add(writer, first);
 }
 
 void frame_add_verdict(struct frame_writer *writer, const struct verdict *verdict)
 {
     frame_add(writer, outcome_names[verdict->outcome]);
-    frame_add_number(writer, verdict->idle);
-    frame_add_number(writer, verdict->ipc_copies);
-    frame_add(writer, verdict->skip_reason);
-    frame_add(writer, verdict->blocked_by);
-    frame_add(writer, verdict->reading);
-    frame_add(writer, verdict->message);
-    frame_add_number(writer, verdict->taints_job);
-    frame_add_number(writer, verdict->runtime_copies);
-    frame_add_number(writer, verdict->touched_by_cpu);
+    for (size_t i = 0; i < VERDICT_FIELD_COUNT; i++) {
+        if (verdict_fields[i].type == FIELD_TEXT)
+            frame_add(writer, verdict_text(verdict, &verdict_fields[i]));
+        else
+            frame_add_number(writer, verdict_number(verdict, &verdict_fields[i]));
+    }
 }
 
 void frame_end(struct frame_writer *writer)
@@ -78,14 +81,21 @@ void frame_end(struct frame_writer *writer)
     writer->length += (size_t)sprintf(writer->bytes + writer->length, "%08" PRIx32 "\n", sum);
 }
 
+/* A launcher that tags or buffers output would otherwise cut a frame into a library's long line. */
+void frame_reserve_output(void)
+{
+    output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
 void frame_flush(struct frame_writer *writer)
 {
     for (size_t done = 0; done < writer->length;) {
-        ssize_t written = write(STDOUT_FILENO, writer->bytes + done, writer->length - done);
+        ssize_t written = write(output, writer->bytes + done, writer->length - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EAGAIN)
-            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, -1);
+            poll(&(struct pollfd){output, POLLOUT, 0}, 1, -1);
         else if (errno != EINTR)
             _exit(EXIT_SETUP); /* nobody is listening any more */
     }
@@ -157,15 +167,8 @@ bool frame_verdict(const struct frame *frame, int first_field, struct verdict *v
 {
     char *const *fields = frame->fields + first_field;
     int outcome = name_index(fields[0], outcome_names, OUTCOME_COUNT);
-    *verdict = (struct verdict){.outcome = (enum outcome)outcome,
-                                .idle = frame_number(frame, first_field + 1),
-                                .ipc_copies = frame_number(frame, first_field + 2),
-                                .taints_job = frame_number(frame, first_field + 7),
-                                .runtime_copies = frame_number(frame, first_field + 8),
-                                .touched_by_cpu = frame_number(frame, first_field + 9)};
-    COPY_STRING(verdict->skip_reason, fields[3]);
-    COPY_STRING(verdict->blocked_by, fields[4]);
-    COPY_STRING(verdict->reading, fields[5]);
-    COPY_STRING(verdict->message, fields[6]);
+    *verdict = (struct verdict){.outcome = (enum outcome)outcome};
+    for (size_t i = 0; i < VERDICT_FIELD_COUNT; i++)
+        verdict_set(verdict, &verdict_fields[i], fields[1 + i]);
     return outcome >= 0;
 }

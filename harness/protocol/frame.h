@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-#define FRAME_MAX_FIELDS 20
+#define FRAME_MAX_FIELDS 24
 
 /* Builds frames without allocating, as the fault trap sends them too. Long fields are cut. */
 struct frame_writer {
@@ -22,6 +22,8 @@ void frame_add(struct frame_writer *writer, const char *field);
 void frame_add_number(struct frame_writer *writer, uint64_t number);
 void frame_add_verdict(struct frame_writer *writer, const struct verdict *verdict);
 void frame_end(struct frame_writer *writer);
+/* Keeps standard output for frames, and sends what else is printed there to standard error. */
+void frame_reserve_output(void);
 /* Writes the finished frames to standard output in one piece. */
 void frame_flush(struct frame_writer *writer);
 /* Sends one frame of two fields. */
@@ -38,5 +40,5 @@ bool frame_parse(char *line, struct frame *frame);
 bool frame_is(const struct frame *frame, const char *type, int field_count);
 uint64_t frame_number(const struct frame *frame, int field);
 
-#define VERDICT_FIELDS 10
+#define VERDICT_FIELDS (1 + VERDICT_FIELD_COUNT)
 bool frame_verdict(const struct frame *frame, int first_field, struct verdict *verdict);

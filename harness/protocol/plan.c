@@ -4,47 +4,39 @@
 
 #define MAX_PLAN_BYTES 12000
 
-static void write_run(struct plan_writer *plan)
+static void write_last(struct plan_writer *plan)
 {
-    if (plan->run_end == plan->run_start)
-        return;
-    text_printf(&plan->text, "%s%zu+%zu", plan->text.length ? "," : "",
-                plan->run_start - plan->written_end, plan->run_end - plan->run_start);
-    plan->written_end = plan->run_start = plan->run_end;
+    if (plan->last.count)
+        text_printf(&plan->text, "%s%c%zu+%zu", plan->text.length ? "," : "", plan->last.mode,
+                    plan->last.start, plan->last.count);
 }
 
-bool plan_add(struct plan_writer *plan, size_t position)
+bool plan_add(struct plan_writer *plan, enum step_mode mode, size_t position)
 {
-    if (position != plan->run_end) {
+    if (mode != plan->last.mode || position != plan->last.start + plan->last.count) {
         if (plan->text.length > MAX_PLAN_BYTES)
             return false;
-        write_run(plan);
-        plan->run_start = position;
+        write_last(plan);
+        plan->last = (struct plan_range){mode, position};
     }
-    plan->run_end = position + 1;
+    plan->last.count++;
     return true;
 }
 
 char *plan_finish(struct plan_writer *plan)
 {
-    write_run(plan);
+    write_last(plan);
     return text_take(&plan->text);
 }
 
-bool plan_has_next(struct plan_reader *plan)
+bool plan_next(const char **rest, struct plan_range *range)
 {
-    if (plan->skip == 0 && plan->take == 0) {
-        char *end;
-        plan->skip = strtoul(plan->rest, &end, 10);
-        plan->take = *end == '+' ? strtoul(end + 1, &end, 10) : 0;
-        plan->rest = *end == ',' ? end + 1 : "";
-    }
-    if (plan->skip) {
-        plan->skip--;
+    if (!**rest)
         return false;
-    }
-    if (plan->take == 0)
-        return false;
-    plan->take--;
+    char *end;
+    range->mode = (enum step_mode)(*rest)[0];
+    range->start = strtoul(*rest + 1, &end, 10);
+    range->count = *end == '+' ? strtoul(end + 1, &end, 10) : 0;
+    *rest = *end == ',' ? end + 1 : "";
     return true;
 }

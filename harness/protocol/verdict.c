@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *const outcome_names[OUTCOME_COUNT] = {
@@ -34,7 +35,50 @@ void verdict_merge(struct verdict *into, const struct verdict *other)
     merged.touched_by_cpu = into->touched_by_cpu || other->touched_by_cpu;
     merged.runtime_copies = into->runtime_copies + other->runtime_copies;
     merged.ipc_copies = into->ipc_copies + other->ipc_copies;
+    COPY_STRING(merged.unmodelled, *into->unmodelled ? into->unmodelled : other->unmodelled);
     *into = merged;
+}
+
+#define PLACE(member) offsetof(struct verdict, member), sizeof((struct verdict){0}.member)
+
+const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT] = {
+    {"signal", FIELD_NUMBER, PLACE(cause.signal)},
+    {"error_class", FIELD_NUMBER, PLACE(cause.error_class)},
+    {"function", FIELD_TEXT, PLACE(cause.function)},
+    {"library", FIELD_TEXT, PLACE(cause.library)},
+    {"buffer", FIELD_TEXT, PLACE(cause.buffer)},
+    {"idle", FIELD_FLAG, PLACE(idle)},
+    {"taints_job", FIELD_FLAG, PLACE(taints_job)},
+    {"leaves_job", FIELD_FLAG, PLACE(leaves_job)},
+    {"touched_by_cpu", FIELD_FLAG, PLACE(touched_by_cpu)},
+    {"runtime_copies", FIELD_NUMBER, PLACE(runtime_copies)},
+    {"ipc_copies", FIELD_NUMBER, PLACE(ipc_copies)},
+    {"unmodelled", FIELD_TEXT, PLACE(unmodelled)},
+    {"reason", FIELD_TEXT, PLACE(reason)},
+    {"blocked_by", FIELD_TEXT, PLACE(blocked_by)},
+    {"reading", FIELD_TEXT, PLACE(reading)},
+    {"message", FIELD_TEXT, PLACE(message)},
+};
+
+const char *verdict_text(const struct verdict *verdict, const struct verdict_field *field)
+{
+    return (const char *)verdict + field->offset;
+}
+
+uint64_t verdict_number(const struct verdict *verdict, const struct verdict_field *field)
+{
+    const void *member = verdict_text(verdict, field);
+    return field->type == FIELD_FLAG ? *(const bool *)member : *(const uint64_t *)member;
+}
+
+void verdict_set(struct verdict *verdict, const struct verdict_field *field, const char *value)
+{
+    void *member = (char *)verdict + field->offset;
+    switch (field->type) {
+    case FIELD_FLAG: *(bool *)member = *value == '1' || *value == 't'; break;
+    case FIELD_NUMBER: *(uint64_t *)member = strtoull(value, NULL, 10); break;
+    case FIELD_TEXT: copy_string(member, field->size, value); break;
+    }
 }
 
 void copy_string(char *to, uint64_t capacity, const char *from)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* In rising order of precedence when ranks differ. */
@@ -35,24 +36,52 @@ static inline bool is_failure(enum outcome outcome)
     return outcome >= OUTCOME_HANG && outcome <= OUTCOME_HOST_ACCESS;
 }
 
+/* What is known of a failure. A member that does not apply is 0 or "". */
+struct cause {
+    uint64_t signal, error_class;
+    char function[96]; /* the one that faulted, or that returned the error */
+    char library[48];  /* the file that has a function which faulted */
+    char buffer[48];   /* the one that the CPU accessed, or that has wrong data */
+};
+
 /* Plain bytes, so that ranks can send it to each other. */
 struct verdict {
     enum outcome outcome;
     bool idle;       /* the case turned out to move no data in the memory under test */
     bool taints_job; /* the library's state is in doubt after this */
-    bool leaves_job; /* no case may follow; only the ranks need to know */
-    /* On the software GPU: the library's copies through the runtime, and its accesses by the CPU.
+    bool leaves_job; /* the ranks cannot run another case */
+    /* On the software GPU: the library's accesses by the CPU, and its copies through the runtime.
      */
-    uint64_t runtime_copies, ipc_copies;
     bool touched_by_cpu;
-    char skip_reason[16];
+    uint64_t runtime_copies, ipc_copies;
+    char unmodelled[64]; /* a call that it could not answer, in this case or as the job started */
+
+    /* A pass has none of the rest. */
+    char reason[24];     /* why it is skipped or inconclusive */
     char blocked_by[48]; /* the prerequisite that was running when the case failed */
     char reading[64];
+    struct cause cause;
     char message[640];
 };
 
 /* Keeps the outcome with the higher precedence, and on a tie the earlier one. */
 void verdict_merge(struct verdict *into, const struct verdict *other);
+
+/* The members besides the outcome, for the code that writes and reads all of them. */
+struct verdict_field {
+    const char *name;
+    enum { FIELD_FLAG, FIELD_NUMBER, FIELD_TEXT } type;
+    size_t offset, size;
+};
+#define VERDICT_FIELD_COUNT 16
+#define CAUSE_FIELD_COUNT 5 /* these come first */
+extern const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT];
+
+/* The value of a flag or a number. */
+uint64_t verdict_number(const struct verdict *verdict, const struct verdict_field *field);
+const char *verdict_text(const struct verdict *verdict, const struct verdict_field *field);
+/* Sets a field of any type. A flag is true if it is "1" or "true". */
+void verdict_set(struct verdict *verdict, const struct verdict_field *field, const char *value);
 
 /* Copies as much of a string as fits an array. */
 #define COPY_STRING(array, string) copy_string(array, sizeof(array), string)

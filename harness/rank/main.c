@@ -42,8 +42,9 @@ static void load_emulator(const char *vendor, bool preload)
 
 static bool is_rank(const char *wanted)
 {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
-                                            "PALS_RANKID", "SLURM_PROCID"};
+    static const char *const variables[] = {
+        "OMPI_COMM_WORLD_RANK", "PMI_RANK",       "PMIX_RANK",
+        "PALS_RANKID",          "FLUX_TASK_RANK", "SLURM_PROCID"};
     for (size_t i = 0; i < LENGTH(variables); i++) {
         const char *rank = getenv(variables[i]);
         if (rank)

@@ -1,6 +1,7 @@
 /* `mpikinds debug`: one case with each rank under gdb. */
-#include "harness/protocol/plan.h"
-#include "run.h"
+#include "commands.h"
+#include "harness/runner/launch/steps.h"
+#include "harness/runner/results/folder.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,51 +9,45 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct case_entry *the_case(const struct run *run)
+void check_debugged_case(const struct run *run)
 {
     if (run->catalogue.count != 1)
         die("debug takes one case, and '%s' matches %zu", run->options.globs[0],
             run->catalogue.count);
     const struct case_entry *entry = &run->catalogue.entries[0];
-    if (entry->absent)
-        die("the library has no %s", entry->cell->procedure);
+    if (entry->why_absent)
+        die("%s", entry->why_absent);
     const char *rank = run->options.debugged_rank;
     if (strlen(rank) != 1 || *rank < '0' || *rank >= '0' + entry->group->ranks)
         die("--rank must be from 0 to %d for this case, not '%s'", entry->group->ranks - 1, rank);
-    return entry;
 }
 
 int debug_case(struct run *run)
 {
-    const struct case_entry *entry = the_case(run);
-    choose_gpu(&run->launcher, run->options.gpu);
-    catalogue_keep_vendor(&run->catalogue, run->launcher.gpu_vendor);
-    run->io_dir = folder_for_io(run->options.io_dir ? run->options.io_dir : ".");
+    const struct case_entry *entry = &run->catalogue.entries[0];
+    const char *io_dir = folder_for_io(run->options.io_dir ? run->options.io_dir : ".");
 
     char *terminal = isatty(STDOUT_FILENO) ? ttyname(STDIN_FILENO) : NULL;
     char *settings[] = {"debug", (char *)run->options.debugged_rank, terminal ? "terminal" : NULL,
                         terminal, NULL};
-    struct plan_writer plan = {0};
-    plan_add(&plan, entry->position);
     if (terminal)
         printf("Rank %s gets this terminal: set breakpoints, then type 'run'. The other ranks "
                "print a backtrace if they stop.\n",
                run->options.debugged_rank);
     fflush(stdout);
 
-    struct job job = launch_group(run, entry->group, plan_finish(&plan), settings, "no-trap");
+    struct job job = launch_steps(&run->launcher, &(struct step){entry, STEP_TEST}, &(size_t){1},
+                                  io_dir, settings);
     job.echo = true;
     bool passed = false;
     for (struct frame frame; job_next(&job, INFINITY, &frame) == JOB_FRAME;) {
         exit_if_refused(&run->launcher, &frame, entry->group->ranks);
         struct verdict verdict;
-        if (!frame_is(&frame, "end", 3 + VERDICT_FIELDS) || !frame_verdict(&frame, 3, &verdict))
+        if (!frame_is(&frame, "end", 2 + VERDICT_FIELDS) || !frame_verdict(&frame, 2, &verdict))
             continue;
-        bool twin = frame_number(&frame, 1);
-        printf("%s: %s %s\n", twin ? "its host twin" : entry->id, outcome_names[verdict.outcome],
-               verdict.message);
+        printf("%s: %s %s\n", entry->id, outcome_names[verdict.outcome], verdict.message);
         fflush(stdout);
-        passed |= !twin && verdict.outcome <= OUTCOME_OBSERVED;
+        passed = verdict.outcome <= OUTCOME_OBSERVED;
     }
     int status = job_finish(&job);
     exit_if_stopped();

@@ -1,6 +1,10 @@
 /* mpikinds, the runner: selects cases, launches the worker, watches it and records. */
+#include "commands.h"
 #include "harness/base/clock.h"
-#include "run.h"
+#include "harness/runner/launch/listing.h"
+#include "harness/runner/launch/request.h"
+#include "harness/runner/results/folder.h"
+#include "harness/runner/terminal/terminal.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,33 +20,60 @@ static int list_cases(const struct catalogue *catalogue)
     return 0;
 }
 
-/* A GPU job must not go green because the required cases were left out. */
+/* A GPU job must not go green because it ran on another GPU than its baseline's, or on none. */
+static void check_baseline_vendor(const struct run *run, const struct baseline *baseline)
+{
+    const struct vendor *have = run->launcher.gpu.vendor;
+    if (have && words_have(&baseline->vendors, have->name))
+        return;
+    for (size_t i = 0; i < run->catalogue.count; i++) {
+        const struct vendor *needed = run->catalogue.entries[i].cell->vendor;
+        if (needed && words_have(&baseline->vendors, needed->name))
+            die("the baseline %s is for %s, but this run has no such GPU; see --gpu, or leave its "
+                "cases out with --memory host",
+                run->options.baseline, needed->name);
+    }
+}
+
+/* Nor because the required cases were left out. */
 static void check_required_kinds(const struct run *run)
 {
-    static const char *const vendors[] = {"cuda", "rocm"};
-    const char *have = run->launcher.gpu_vendor;
-    for (size_t i = 0; i < LENGTH(vendors); i++)
-        if (strstr(run->options.required, vendors[i]) && !(have && strcmp(have, vendors[i]) == 0))
-            die("--require names %s, but this run has no such GPU; see --gpu", vendors[i]);
+    const char *name = asked_in_vain(run->options.required, &run->catalogue);
+    if (name && vendor_of(name) && vendor_of(name) != run->launcher.gpu.vendor)
+        die("--require names %s, but this run has no such GPU; see --gpu", name);
+    if (name)
+        die("--require names %s, but none of the selected cases is about it", name);
+}
+
+/* Settles the GPU, and with it the cases and what the launcher is asked for. */
+static void prepare_gpu(struct run *run, const struct baseline *baseline)
+{
+    choose_gpu(&run->launcher, run->options.gpu);
+    check_baseline_vendor(run, baseline);
+    catalogue_keep_vendor(&run->catalogue, run->launcher.gpu.vendor);
+    check_required_kinds(run);
+    if (run->launcher.gpu.vendor &&
+        knows_kind_keys(run->options.required, run->catalogue.mpi_version, NULL))
+        request_gpu_kinds(&run->launcher);
 }
 
 static int run_suite(struct run *run)
 {
+    static struct baseline baseline;
     if (run->options.baseline)
-        run->baseline = baseline_load(run->options.baseline);
+        baseline = baseline_load(run->options.baseline);
     folder_check(&run->options);
-    run->io_dir = folder_for_io(run->options.io_dir ? run->options.io_dir : run->options.output);
-    choose_gpu(&run->launcher, run->options.gpu);
-    check_required_kinds(run);
-    catalogue_keep_vendor(&run->catalogue, run->launcher.gpu_vendor);
-    run->facts = discover(&run->launcher);
+    prepare_gpu(run, &baseline);
+    run->facts = discover(&run->launcher, run->options.launcher);
     /* The ranks have the last word, whatever was asked for. */
-    run->launcher.emulated = strcmp(run->facts.evidence, "emulated") == 0;
+    run->launcher.gpu.emulated = strcmp(run->facts.evidence, "emulated") == 0;
+    run->requirements =
+        requirements_of(run->options.required, run->facts.mpi_version, run->facts.memory_kinds);
+    run->requirements.baseline = run->options.baseline ? &baseline : NULL;
+    if (!run->requirements.kind_keys)
+        catalogue_drop_kind_keys(&run->catalogue, run->facts.mpi_version);
 
-    folder_open(run);
-    print_heading(run);
-    run_remaining_cases(run);
-    folder_save_manifest(run, run->tally.recorded == run->catalogue.count);
+    run_cases(run);
     int status = print_summary(run);
     exit_if_stopped();
     return status;
@@ -58,5 +89,9 @@ int main(int argc, char **argv)
     if (run.options.command == COMMAND_LIST)
         return list_cases(&run.catalogue);
     run.launcher = launcher_create(&run.options, run.catalogue.library);
-    return run.options.command == COMMAND_RUN ? run_suite(&run) : debug_case(&run);
+    if (run.options.command == COMMAND_RUN)
+        return run_suite(&run);
+    check_debugged_case(&run);
+    prepare_gpu(&run, &(struct baseline){0});
+    return debug_case(&run);
 }

@@ -51,39 +51,38 @@ static bool in_file(const char *path, uintptr_t offset, char *name, size_t capac
 }
 
 /* The same few places fault over and over, and looking one up costs more than the case. */
-static struct place {
+static struct code {
     const void *address;
-    bool in_libc;
-    char text[192];
+    bool only_serves; /* libc or the software GPU, which fault on their caller's behalf */
+    char function[sizeof((struct cause){0}.function)], library[sizeof((struct cause){0}.library)];
 } known[509];
 
-static const struct place *place_of(const void *address)
+static const struct code *code_at(const void *address)
 {
-    struct place *place = &known[(uintptr_t)address % LENGTH(known)];
-    if (place->address == address && *place->text)
-        return place;
-    *place = (struct place){.address = address, .text = "unknown code"};
+    struct code *code = &known[(uintptr_t)address % LENGTH(known)];
+    if (code->address == address && *code->function)
+        return code;
+    *code = (struct code){address, false, "unknown code", "no file"};
     Dl_info info;
     if (!dladdr(address, &info) || !info.dli_fname)
-        return place;
+        return code;
 
     const char *library = basename(info.dli_fname);
     uintptr_t offset = (uintptr_t)address - (uintptr_t)info.dli_fbase;
-    char function[128];
-    place->in_libc = strncmp(library, "libc.", 5) == 0 || strncmp(library, "libc-", 5) == 0 ||
-                     strncmp(library, "libpthread", 10) == 0;
+    code->only_serves = strncmp(library, "libc.", 5) == 0 || strncmp(library, "libc-", 5) == 0 ||
+                        strncmp(library, "libpthread", 10) == 0 ||
+                        strstr(info.dli_fname, "/lib/mpikinds/");
+    COPY_STRING(code->library, library);
     if (info.dli_sname)
-        snprintf(place->text, sizeof place->text, "%s (%s)", info.dli_sname, library);
-    else if (in_file(info.dli_fname, offset, function, sizeof function))
-        snprintf(place->text, sizeof place->text, "%s (%s)", function, library);
-    else
-        snprintf(place->text, sizeof place->text, "%s+0x%zx", library, (size_t)offset);
-    return place;
+        COPY_STRING(code->function, info.dli_sname);
+    else if (!in_file(info.dli_fname, offset, code->function, sizeof code->function))
+        snprintf(code->function, sizeof code->function, "+0x%zx", (size_t)offset);
+    return code;
 }
 
-void describe_faulting_place(char *text, size_t capacity)
+void find_faulting_code(struct cause *cause)
 {
-    void *frames[24];
+    void *frames[32];
     int count = backtrace(frames, LENGTH(frames));
     /* The handler's own frames end at the signal return code, in libc or the kernel's vDSO. */
     Dl_info self;
@@ -93,12 +92,14 @@ void describe_faulting_place(char *text, size_t capacity)
     while (frame < count && dladdr(frames[frame], &other) && other.dli_fbase == self.dli_fbase)
         frame++;
 
-    copy_string(text, capacity, "unknown code"); /* as after a call through a null pointer */
+    COPY_STRING(cause->function, "unknown code"); /* as after a call through a null pointer */
+    COPY_STRING(cause->library, "no file");
     for (int faulting = ++frame; frame < count; frame++) {
         /* A return address may be the first byte of the next function. */
-        const struct place *place = place_of((char *)frames[frame] - (frame > faulting));
-        if (!place->in_libc) {
-            copy_string(text, capacity, place->text);
+        const struct code *code = code_at((char *)frames[frame] - (frame > faulting));
+        if (!code->only_serves) {
+            COPY_STRING(cause->function, code->function);
+            COPY_STRING(cause->library, code->library);
             return;
         }
     }

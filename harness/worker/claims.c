@@ -19,8 +19,15 @@ static void fact(const char *name, const char *value)
     frame_send("fact", name, value);
 }
 
-void print_library_version(void)
+void print_versions(void)
 {
+    int major = 0;
+    int minor = 0;
+    char standard[32];
+    PMPI_Get_version(&major, &minor);
+    snprintf(standard, sizeof standard, "%d.%d", major, minor);
+    fact("mpi_version", standard);
+
     char version[MPI_MAX_LIBRARY_VERSION_STRING + 1] = "";
     int length;
     PMPI_Get_library_version(version, &length);
@@ -125,13 +132,7 @@ static void print_gpu_switch(void)
 
 void print_claims(void)
 {
-    int major = 0;
-    int minor = 0;
-    char version[32];
-    PMPI_Get_version(&major, &minor);
-    snprintf(version, sizeof version, "%d.%d", major, minor);
-    fact("mpi_version", version);
-    print_library_version();
+    print_versions();
     print_library_build();
     print_memory_kinds();
     print_queries();

@@ -1,28 +1,16 @@
-/* Runs the cases of one launch, each followed by its host twin if it failed on GPU memory. */
+/* Runs the steps of one job, and reports each. */
 #include "harness/base/clock.h"
 #include "harness/protocol/frame.h"
-#include "kinds/grammar.h"
 #include "worker.h"
 
 #include <string.h>
 
-/* A case that ends in an error keeps its buffers and communicator, so a job takes only so many. */
-#define MAX_SPOILING_CASES 500
-
 static struct frame_writer frames;
-static int rank, ranks, spoiling_cases;
 
-static void begin_frame(const char *type, size_t position, bool twin)
+/* A host control gets the same data, so that it meets a fault that depends on the values. */
+static uint64_t seed_of(const struct test_case *test_case)
 {
-    frame_begin(&frames, type);
-    frame_add_number(&frames, position);
-    frame_add_number(&frames, twin);
-}
-
-/* A twin gets the same data, so that it meets a fault that depends on the values. */
-static uint64_t seed_of(const struct test_case *test)
-{
-    const char *id = describe_case(test).id;
+    const char *id = describe_case(test_case).id;
     return hash_bytes(id, strlen(id));
 }
 
@@ -33,22 +21,14 @@ static bool has_threads(void)
     return level == MPI_THREAD_MULTIPLE;
 }
 
-static struct verdict run_trial(const struct planned_case *planned, bool twin,
-                                const struct worker_options *options)
+static struct verdict run_case(const struct test_case *test_case, enum step_mode mode, size_t step)
 {
-    const struct test_case *test = &planned->test;
-    const char *memory = twin ? "system" : test->memory;
-    test_start(planned->position, twin, rank);
-    current = (struct test_context){test,
-                                    memory,
-                                    ranks_fresh_communicator(),
-                                    rank,
-                                    ranks,
-                                    seed_of(test),
-                                    options->io_dir,
-                                    options->request_option,
-                                    options->spawn_command};
-    if (test->needs.threads && !has_threads())
+    current.test_case = test_case;
+    current.memory = mode == STEP_CONTROL ? "system" : test_case->memory;
+    current.seed = seed_of(test_case);
+    test_start(step, mode);
+    current.comm = ranks_fresh_communicator();
+    if (test_case->needs.threads && !has_threads())
         test_skip("the library does not provide MPI_THREAD_MULTIPLE");
     else
         run_body();
@@ -57,42 +37,39 @@ static struct verdict run_trial(const struct planned_case *planned, bool twin,
         PMPI_Comm_free(&current.comm);
     struct verdict verdict = test_finish();
     trap_reset();
+    leave_io_folder();
     return verdict;
 }
 
-/* Runs and reports a case or its twin. */
-static enum outcome run_step(const struct planned_case *planned, bool twin,
-                             const struct worker_options *options)
+/* Returns whether the ranks can run another. */
+static bool run_step(const struct test_case *test_case, enum step_mode mode, size_t step)
 {
-    if (rank == 0) {
-        begin_frame("begin", planned->position, twin);
+    if (current.rank == 0) {
+        frame_begin(&frames, "begin");
+        frame_add_number(&frames, step);
         frame_end(&frames);
         frame_flush(&frames); /* with the end of the step before */
     }
     double start = seconds_now();
-    struct verdict verdict = run_trial(planned, twin, options);
-    if (rank == 0) {
-        begin_frame("end", planned->position, twin);
+    struct verdict verdict = run_case(test_case, mode, step);
+    if (current.rank == 0) {
+        frame_begin(&frames, "end");
+        frame_add_number(&frames, step);
         frame_add_number(&frames, (uint64_t)(1e6 * (seconds_now() - start)));
         frame_add_verdict(&frames, &verdict);
         frame_end(&frames);
     }
-    spoiling_cases += verdict.leaves_job ? MAX_SPOILING_CASES : verdict.taints_job;
-    return verdict.outcome;
+    return !verdict.leaves_job;
 }
 
-void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,
-               const struct worker_options *options)
+void run_plan(const struct test_case *group, const char *plan)
 {
-    PMPI_Comm_rank(world, &rank);
-    PMPI_Comm_size(world, &ranks);
-    for (size_t i = 0; i < count && spoiling_cases < MAX_SPOILING_CASES; i++) {
-        bool failed =
-            (i == 0 && options->twin_first) || is_failure(run_step(&cases[i], false, options));
-        if (failed && kind_is_gpu(cases[i].test.memory))
-            run_step(&cases[i], true, options);
-    }
-    if (rank == 0) {
+    bool going = true;
+    size_t step = 0;
+    for (struct plan_range range; going && plan_next(&plan, &range);)
+        for (size_t i = 0; going && i < range.count; i++)
+            going = run_step(&group[range.start + i], range.mode, step++);
+    if (current.rank == 0) {
         frame_begin(&frames, "done");
         frame_end(&frames);
         frame_flush(&frames);

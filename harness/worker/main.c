@@ -2,8 +2,8 @@
  * mpikinds-worker, the MPI program. The runner starts it; its command line is no public interface.
  *
  *   catalogue                   lists every case, without starting MPI
- *   discover RANKS [OPTION...]    reports what the library and the GPU say about themselves
- *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=POSITIONS
+ *   discover RANKS [OPTION...]  reports what the library and the GPU say about themselves
+ *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=STEPS
  *   spawned [OPTION...]         serves the case that has spawned it
  */
 #include "harness/base/install.h"
@@ -14,6 +14,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* The runner ends a lingering job as soon as it has the frames before, unless they are held back.
+ */
+#define SECONDS_TO_LINGER 3
+
+struct worker_options {
+    const char *gpu_vendor; /* NULL for none */
+    const char *group, *plan, *io_dir;
+    const char *request_option;
+    char *spawn_command[8];
+    bool trap, linger;
+};
 
 static struct worker_options parse_options(char **arguments)
 {
@@ -31,8 +44,8 @@ static struct worker_options parse_options(char **arguments)
             options.io_dir = value;
         else if (strncmp(option, "request-option=", 15) == 0)
             options.request_option = value;
-        else if (strcmp(option, "twin-first") == 0)
-            options.twin_first = true;
+        else if (strcmp(option, "linger") == 0)
+            options.linger = true;
         else if (strcmp(option, "no-trap") == 0)
             options.trap = false;
         else
@@ -130,15 +143,16 @@ static int serve_parent(struct worker_options options)
 
 static void discover(const struct gpu_description *description)
 {
-    int rank;
-    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     bool emulated = ranks_or(gpu_emulator() != NULL);
     const char *placement = placement_of_ranks(description);
-    if (rank != 0)
+    char latency[32];
+    snprintf(latency, sizeof latency, "%.3g", gpu ? seconds_per_copy() : 0);
+    if (current.rank != 0)
         return;
     print_claims();
     frame_send("fact", "placement", placement);
     if (gpu) {
+        frame_send("fact", "seconds_per_copy", latency);
         frame_send("fact", "gpu_name", description->name);
         frame_send("fact", "gpu_driver", description->driver);
         frame_send("fact", "gpu_runtime", description->runtime);
@@ -149,7 +163,7 @@ static void discover(const struct gpu_description *description)
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "catalogue") == 0) {
-        print_library_version();
+        print_versions();
         print_catalogue();
         return 0;
     }
@@ -157,13 +171,13 @@ int main(int argc, char **argv)
         return serve_parent(parse_options(argv + 2));
     if (argc < 3)
         die("mpikinds-worker is started by 'mpikinds run'");
-    struct worker_options options = parse_options(argv + 3);
+    static struct worker_options options;
+    options = parse_options(argv + 3);
     bool discovering = strcmp(argv[1], "discover") == 0;
-    size_t count = 0;
-    const struct planned_case *cases =
-        discovering ? NULL : planned_cases(options.group, options.plan, &count);
-    struct launch_needs needs = count ? cases[0].test.needs : (struct launch_needs){0};
+    const struct test_case *cases = discovering ? NULL : cases_of_group(options.group);
+    struct launch_needs needs = cases ? cases->needs : (struct launch_needs){0};
 
+    frame_reserve_output();
     struct gpu_description description = {0};
     test_watch_emulator();
     if (!needs.gpu_after_mpi)
@@ -177,12 +191,21 @@ int main(int argc, char **argv)
         trap_install();
 
     set_spawn_command(&options);
+    current = (struct test_context){.io_dir = options.io_dir,
+                                    .request_option = options.request_option,
+                                    .spawn_command = options.spawn_command};
+    PMPI_Comm_rank(world, &current.rank);
+    PMPI_Comm_size(world, &current.ranks);
     ranks_connect(world);
     if (discovering)
         discover(&description);
     else
-        run_cases(world, cases, count, &options);
+        run_plan(cases, options.plan);
     ranks_disconnect();
     finish_mpi(world);
+    if (options.linger) {
+        sleep(SECONDS_TO_LINGER);
+        frame_send("lingered", "", "");
+    }
     return 0;
 }

@@ -96,7 +96,8 @@ void ranks_barrier(void)
 
 struct verdict ranks_merge(const struct verdict *mine)
 {
-    share(mine, offsetof(struct verdict, message) + strlen(mine->message) + 1);
+    memset(received, 0, (size_t)ranks * sizeof *received);
+    share(mine, mine->outcome == OUTCOME_PASS ? offsetof(struct verdict, reason) : sizeof *mine);
     struct verdict merged = received[0];
     for (int peer = 1; peer < ranks; peer++)
         verdict_merge(&merged, &received[peer]);

@@ -1,6 +1,5 @@
-/* The tests that are linked in, and their cases as a catalogue or as one launch's plan. */
+/* The tests that are linked in, and their cases as a catalogue or as one launch group. */
 #include "harness/protocol/frame.h"
-#include "harness/protocol/plan.h"
 #include "kinds/grammar.h"
 #include "worker.h"
 
@@ -108,6 +107,8 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->moves_data);
     frame_add_number(&catalogue, test->optional);
     frame_add_number(&catalogue, test->time_factor ? (uint64_t)test->time_factor : 1);
+    frame_add_number(&catalogue, (uint64_t)test->test->seconds);
+    frame_add_number(&catalogue, test->copies);
     frame_add_number(&catalogue, test->about_kind_keys);
     add_optional(test->prerequisite);
     frame_add_number(&catalogue, test->outlasts_crashes);
@@ -131,9 +132,8 @@ void print_catalogue(void)
 
 static struct {
     const char *group;
-    struct plan_reader plan;
-    size_t position, count;
-    struct planned_case *cases;
+    struct test_case *cases;
+    size_t count;
 } picking;
 
 bool memory_is_wanted(const char *memory)
@@ -147,18 +147,15 @@ static void pick_case(const struct test_case *test)
 {
     if (strcmp(group_of(test), picking.group) != 0)
         return;
-    if (plan_has_next(&picking.plan)) {
-        picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);
-        picking.cases[picking.count++] = (struct planned_case){*test, picking.position};
-    }
-    picking.position++;
+    picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);
+    picking.cases[picking.count++] = *test;
 }
 
-struct planned_case *planned_cases(const char *group, const char *plan, size_t *count)
+const struct test_case *cases_of_group(const char *group)
 {
     picking.group = group;
-    picking.plan.rest = plan;
     enumerate(group, pick_case);
-    *count = picking.count;
+    if (picking.count == 0)
+        die("the worker has no group of cases called %s", group);
     return picking.cases;
 }

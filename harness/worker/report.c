@@ -12,21 +12,23 @@
 #define MAX_LEAKED_BYTES (128 << 20)
 
 static struct {
-    bool running, twin, had_error;
-    size_t position;
-    int rank;
+    bool running, had_error;
+    size_t step;
+    enum step_mode mode;
     const char *prerequisite;
+    const char *limit; /* of the software GPU, that makes the case inconclusive */
     struct emulator_counts before;
     struct verdict verdict;
 } state;
+/* The library may have switched something off for the whole job because of the answer. */
+static char unmodelled_at_start[sizeof state.verdict.unmodelled];
 
 static void announce(void)
 {
     struct frame_writer writer;
     writer.length = 0;
     frame_begin(&writer, "failing");
-    frame_add_number(&writer, state.position);
-    frame_add_number(&writer, state.twin);
+    frame_add_number(&writer, state.step);
     frame_add_verdict(&writer, &state.verdict);
     frame_end(&writer);
     frame_flush(&writer);
@@ -42,7 +44,8 @@ bool test_would_report(enum outcome outcome)
     return state.running && outcome > state.verdict.outcome;
 }
 
-static void report(enum outcome outcome, const char *format, va_list arguments)
+static void report(enum outcome outcome, const struct cause *cause, const char *format,
+                   va_list arguments)
 {
     struct verdict *verdict = &state.verdict;
     verdict->taints_job |=
@@ -50,9 +53,12 @@ static void report(enum outcome outcome, const char *format, va_list arguments)
     if (!test_would_report(outcome))
         return;
     verdict->outcome = outcome;
+    verdict->cause = cause ? *cause : (struct cause){0};
+    const char *reason = outcome == OUTCOME_SKIPPED ? "not-applicable" : state.limit;
+    COPY_STRING(verdict->reason, reason ? reason : "");
     int length = 0;
     if (outcome > OUTCOME_SKIPPED)
-        length = snprintf(verdict->message, sizeof verdict->message, "rank %d: ", state.rank);
+        length = snprintf(verdict->message, sizeof verdict->message, "rank %d: ", current.rank);
     vsnprintf(verdict->message + length, sizeof verdict->message - (size_t)length, format,
               arguments);
     if (outcome <= OUTCOME_SKIPPED)
@@ -62,42 +68,53 @@ static void report(enum outcome outcome, const char *format, va_list arguments)
     announce();
 }
 
-#define REPORT(outcome, format)                                                                    \
+#define REPORT(outcome, cause, format)                                                             \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    report(outcome, format, arguments);                                                            \
+    report(outcome, cause, format, arguments);                                                     \
     va_end(arguments)
 
 void test_fail(enum outcome outcome, const char *format, ...)
 {
-    REPORT(outcome, format);
+    REPORT(outcome, NULL, format);
+}
+
+void test_fail_with(enum outcome outcome, const struct cause *cause, const char *format, ...)
+{
+    REPORT(outcome, cause, format);
+}
+
+void test_fail_in(const char *buffer, const char *format, ...)
+{
+    struct cause cause = {0};
+    COPY_STRING(cause.buffer, buffer);
+    REPORT(OUTCOME_WRONG_DATA, &cause, format);
 }
 
 void violated_unless(bool holds, const char *format, ...)
 {
     if (!holds) {
-        REPORT(OUTCOME_VIOLATION, format);
+        REPORT(OUTCOME_VIOLATION, NULL, format);
     }
 }
 
 void test_skip(const char *format, ...)
 {
-    COPY_STRING(state.verdict.skip_reason, "not-applicable");
-    REPORT(OUTCOME_SKIPPED, format);
+    REPORT(OUTCOME_SKIPPED, NULL, format);
 }
 
 void test_observe(const char *reading, const char *format, ...)
 {
     if (test_would_report(OUTCOME_OBSERVED))
         COPY_STRING(state.verdict.reading, reading);
-    REPORT(OUTCOME_OBSERVED, format);
+    REPORT(OUTCOME_OBSERVED, NULL, format);
 }
 
 void test_abandon(const char *format, ...)
 {
     /* After a failure, trouble in the suite is more likely its effect than a reason to doubt it. */
     if (!is_failure(state.verdict.outcome)) {
-        REPORT(OUTCOME_INCONCLUSIVE, format);
+        REPORT(OUTCOME_INCONCLUSIVE, NULL, format);
     }
     va_list arguments;
     va_start(arguments, format);
@@ -137,7 +154,7 @@ void test_moved_no_data(void)
 static void note_exchange(const char *direction, const char *call, const char *key,
                           const char *value)
 {
-    if (!state.running || state.rank != 0 || state.twin)
+    if (!state.running || current.rank != 0)
         return;
     char shown[MAX_NOTED_BYTES + 48];
     size_t length = strlen(value);
@@ -167,7 +184,7 @@ void test_measure(const char *name, double value)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%.9g", value);
-    if (state.rank == 0 && !state.twin)
+    if (current.rank == 0)
         frame_send("measurement", name, digits);
 }
 
@@ -183,7 +200,9 @@ bool test_check(int code, const char *procedure)
     PMPI_Error_string(code, text, &length);
     for (char *newline = text; (newline = strchr(newline, '\n'));)
         *newline = ' ';
-    test_fail(OUTCOME_ERROR, "%s returned error class %d: %s", procedure, class, text);
+    struct cause cause = {.error_class = (uint64_t) class};
+    COPY_STRING(cause.function, procedure);
+    test_fail_with(OUTCOME_ERROR, &cause, "%s returned error class %d: %s", procedure, class, text);
     return false;
 }
 
@@ -214,10 +233,10 @@ bool test_had_error(void)
 
 static void announce_prerequisite(const char *procedure)
 {
-    char position[24];
-    snprintf(position, sizeof position, "%zu", state.position);
-    if (state.rank == 0)
-        frame_send("prerequisite", position, procedure);
+    char step[24];
+    snprintf(step, sizeof step, "%zu", state.step);
+    if (current.rank == 0)
+        frame_send("prerequisite", step, procedure);
 }
 
 void test_begin_prerequisite(const char *procedure)
@@ -231,17 +250,23 @@ bool test_end_prerequisite(void)
     bool failed = ranks_or(test_has_failed());
     state.prerequisite = NULL;
     announce_prerequisite("");
-    return !failed;
+    if (failed || state.mode != STEP_SETUP)
+        return !failed;
+    test_skip("only the prerequisite was run");
+    COPY_STRING(state.verdict.reason, SETUP_ONLY);
+    return false;
 }
 
 static void on_emulator_limit(enum emulator_limit limit, const char *call)
 {
-    static char unmodelled_call[96];
     if (limit == EMULATOR_KERNEL) {
+        state.limit = "kernel";
         test_fail(OUTCOME_INCONCLUSIVE, "the software GPU runs no kernels (%s)", call);
-    } else if (strcmp(unmodelled_call, call) != 0) {
-        COPY_STRING(unmodelled_call, call);
-        frame_send("unmodelled", call, "");
+    } else if (!state.running && !*unmodelled_at_start) {
+        COPY_STRING(unmodelled_at_start, call);
+    } else if (state.running && !*state.verdict.unmodelled) {
+        COPY_STRING(state.verdict.unmodelled, call);
+        announce();
     }
 }
 
@@ -252,14 +277,15 @@ void test_watch_emulator(void)
         emulator->observe_limits(on_emulator_limit);
 }
 
-void test_start(size_t position, bool twin, int rank)
+void test_start(size_t step, enum step_mode mode)
 {
     memset(&state, 0, sizeof state);
-    state.position = position;
-    state.twin = twin;
-    state.rank = rank;
+    state.step = step;
+    state.mode = mode;
     state.before = gpu_counts_of_others();
     state.running = true;
+    if (*unmodelled_at_start)
+        on_emulator_limit(EMULATOR_UNMODELLED, unmodelled_at_start);
 }
 
 struct verdict test_finish(void)

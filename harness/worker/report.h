@@ -20,6 +20,8 @@ bool test_check_prerequisite(int code, const char *procedure);
 void test_need_prerequisite(int code, const char *procedure);
 
 void test_fail(enum outcome outcome, const char *format, ...) PRINTF_LIKE(2);
+/* The same, for wrong data in a named buffer. */
+void test_fail_in(const char *buffer, const char *format, ...) PRINTF_LIKE(2);
 /* The message says what was expected. */
 void violated_unless(bool holds, const char *format, ...) PRINTF_LIKE(2);
 void test_skip(const char *format, ...) PRINTF_LIKE(1);

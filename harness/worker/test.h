@@ -45,7 +45,9 @@ struct test_case {
     bool optional;         /* a failure does not break conformance */
     bool about_kind_keys;  /* it applies to libraries that know mpi_memory_alloc_kinds */
     bool outlasts_crashes; /* its cell stops early only if many of its cases end jobs */
-    int time_factor;       /* for cases that move very much data; 0 means 1 */
+    /* For its time limit. */
+    int time_factor; /* for cases that move very much data; 0 means 1 */
+    uint64_t copies; /* the most small copies that a library may split its GPU data into */
     /* Once this has ended a job as a prerequisite, the cases that name it are blocked. */
     const char *prerequisite;
     const char *reading_if_failed;
@@ -66,21 +68,15 @@ struct axis {
     const char *kinds;
 };
 
+/* clang-format off */
 #define NAMES(...) (const char *const[]){__VA_ARGS__, NULL}, sizeof(char *)
-#define AXIS(name, ...)                                                                            \
-    {                                                                                              \
-        name, NAMES(__VA_ARGS__)                                                                   \
-    }
+#define AXIS(name, ...) {name, NAMES(__VA_ARGS__)}
 /* Without this axis a case has two ranks. */
-#define RANKS(...)                                                                                 \
-    {                                                                                              \
-        "np", NAMES(__VA_ARGS__), admit_ranks                                                      \
-    }
+#define RANKS(...) {"np", NAMES(__VA_ARGS__), admit_ranks}
 /* The kinds that a list covers. As the first axis, it stands in the path of the id. */
-#define MEMORY(list)                                                                               \
-    {                                                                                              \
-        "memory", memory_kinds, sizeof(char *), admit_memory, .all_quick = true, .kinds = (list)   \
-    }
+#define MEMORY(list) \
+    {"memory", memory_kinds, sizeof(char *), admit_memory, .all_quick = true, .kinds = (list)}
+/* clang-format on */
 bool admit_ranks(struct test_case *test_case, const struct axis *axis, size_t index);
 bool admit_memory(struct test_case *test_case, const struct axis *axis, size_t index);
 
@@ -94,6 +90,7 @@ struct test {
     bool optional; /* the clause is a definition, so a failure is reported but is not required */
     /* Where the standard is open, failing is an answer too: the case is observed, with this. */
     const char *reading_if_failed;
+    int seconds; /* that a case may go on for by design; its time limit grows by that */
     bool threads;
     bool runs_last; /* in its suite */
     /* May change a case, or leave it out by returning false. */
@@ -141,6 +138,9 @@ extern struct test_context {
     const char *request_option; /* how the launcher took the setup's request; NULL if it did not */
     char *const *spawn_command;
 } current;
+
+/* Makes the folder for file cases the working directory, until the case ends. */
+void enter_io_folder(void);
 
 /* What a worker does that was spawned with current.spawn_command. */
 void register_spawned(void (*body)(MPI_Comm parent));

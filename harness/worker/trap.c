@@ -70,13 +70,16 @@ static void report_host_access(const char *address, const ucontext_t *context)
 {
     if (!test_would_report(OUTCOME_HOST_ACCESS))
         return;
-    char place[256];
+    struct cause cause = {0};
     char what[96] = "device memory that is no buffer of this rank";
     const struct named_memory *memory = named_at(address);
-    if (memory)
+    if (memory) {
+        COPY_STRING(cause.buffer, memory->name);
         snprintf(what, sizeof what, "%s%+td", memory->name, address - memory->start);
-    describe_faulting_place(place, sizeof place);
-    test_fail(OUTCOME_HOST_ACCESS, "the CPU %s %s in %s", access_verb(context), what, place);
+    }
+    find_faulting_code(&cause);
+    test_fail_with(OUTCOME_HOST_ACCESS, &cause, "the CPU %s %s in %s (%s)", access_verb(context),
+                   what, cause.function, cause.library);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -89,9 +92,10 @@ static void on_signal(int number, siginfo_t *info, void *context)
         if (survivable)
             return;
     }
-    char place[256];
-    describe_faulting_place(place, sizeof place);
-    test_fail(OUTCOME_CRASH, "signal %d (%s) in %s", number, strsignal(number), place);
+    struct cause cause = {.signal = (uint64_t)number};
+    find_faulting_code(&cause);
+    test_fail_with(OUTCOME_CRASH, &cause, "signal %d (%s) in %s (%s)", number, strsignal(number),
+                   cause.function, cause.library);
     frame_send("dying", "", "");
     sleep(1); /* for the runner to end the job, which then also removes its shared memory */
     signal(number, SIG_DFL);

@@ -2,26 +2,14 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "harness/protocol/plan.h"
 #include "test.h"
-
-struct worker_options {
-    const char *gpu_vendor; /* NULL for none */
-    const char *group, *plan, *io_dir;
-    const char *request_option;
-    char *spawn_command[8];
-    bool twin_first; /* only the twin of the plan's first case is left to run */
-    bool trap;
-};
 
 /* --- registry.c --- */
 
-struct planned_case {
-    struct test_case test;
-    size_t position; /* in its launch group */
-};
-
 void print_catalogue(void);
-struct planned_case *planned_cases(const char *group, const char *plan, size_t *count);
+/* In the order of their positions. */
+const struct test_case *cases_of_group(const char *group);
 void run_spawned(MPI_Comm parent);
 
 /* --- axes.c --- */
@@ -52,7 +40,9 @@ struct verdict ranks_merge(const struct verdict *mine);
 /* --- report.c --- */
 
 void test_watch_emulator(void);
-void test_start(size_t position, bool twin, int rank);
+void test_start(size_t step, enum step_mode mode);
+void test_fail_with(enum outcome outcome, const struct cause *cause, const char *format, ...)
+    PRINTF_LIKE(3);
 struct verdict test_finish(void);
 bool test_is_running(void);
 /* Whether a failure with this outcome would change the verdict of this rank. */
@@ -65,20 +55,23 @@ void trap_reset(void);
 
 /* --- backtrace.c --- */
 
-/* From a signal handler: "function (library)" for the first frame outside libc. */
-void describe_faulting_place(char *text, size_t capacity);
+/* From a signal handler: the first function outside libc and the software GPU, and its file. */
+void find_faulting_code(struct cause *cause);
 
 /* --- claims.c --- */
 
-void print_library_version(void);
+void print_versions(void);
 void print_claims(void);
 
-/* --- rank_placement.c --- */
+/* --- machine.c --- */
+
+/* Collective. What a small copy from the device takes, while every rank makes them. */
+double seconds_per_copy(void);
 
 /* Collective, on two ranks: "one-gpu", "one-host" or "two-hosts". */
 const char *placement_of_ranks(const struct gpu_description *description);
 
-/* --- loop.c --- */
+/* --- io_folder.c and loop.c --- */
 
-void run_cases(MPI_Comm world, const struct planned_case *cases, size_t count,
-               const struct worker_options *options);
+void leave_io_folder(void);
+void run_plan(const struct test_case *group, const char *plan);

@@ -1,3 +1,17 @@
-from .cli import main
+"""The entry point of mpikinds-report."""
 
-raise SystemExit(main())
+import sys
+
+
+def main() -> int:
+    try:
+        from . import cli
+
+        return cli.main()
+    except Exception as error:  # Python would exit 1, which is an answer of query and of diff
+        print(f"mpikinds-report: internal error: {error!r}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .cells import status_of
 from .results import Record
 from .table import Column
+from .verdicts import failed, status_of
 
 COMPARE_AND_SWAP = "compare_and_swap"
 OPERATIONS = (
@@ -58,9 +58,7 @@ def correctness(column: Column) -> dict[str, dict[tuple[str, str], Verdict]]:
         # The cases that were not run may be those of any pair.
         not_run = sum(column.not_run(f"RMA-{number}", kind) for number in range(1, 9))
         verdicts[kind] = {
-            pair: Verdict(
-                status_of(records, not_run), [record for record in records if record.failed]
-            )
+            pair: Verdict(status_of(records, not_run), list(filter(failed, records)))
             for pair, records in sorted(pairs.items())
         }
     return verdicts
@@ -87,7 +85,7 @@ def as_json(column: Column) -> dict[str, Any]:
     verdicts = correctness(column)
 
     def status(record: Record) -> str:
-        if record.reading == "fails":
+        if failed(record):
             return "no"
         verdict = verdicts.get(record.memory, {}).get(
             (str(record.variant["datatype"]), str(record.variant["op"]))

@@ -13,6 +13,7 @@ from .pages import case, procedures
 from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
 from .support import Support
 from .table import Column, columns_of
+from .verdicts import QUERY_EXIT
 
 FORMATS: dict[str, tuple[str, Callable[[list[Column]], str]]] = {
     "html": ("the site, or all of it as one page", site.render_one_file),
@@ -26,7 +27,6 @@ FORMATS: dict[str, tuple[str, Callable[[list[Column]], str]]] = {
     ),
 }
 AS_FOLDER = {"html": site.render_files, "markdown": markdown.render_files}
-QUERY_STATUS = {"yes": 0, "no": 1, "partial": 1, "absent": 1, "unconfirmed": 3, "unknown": 3}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -54,7 +54,12 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("folders", metavar="DIR", type=Path, nargs="*", help="results")
         command.add_argument("--published", action="store_true", help="add the published columns")
     add("baseline", "a baseline file that accepts a run", "DIR")
-    add("diff", "what differs between two runs; exits 1 on a regression", "OLD", "NEW")
+    add(
+        "diff",
+        "what differs between two runs; exits 1 on a regression, 3 if not all compares",
+        "OLD",
+        "NEW",
+    )
     add("show", "one case as Markdown, for a bug report", "DIR").add_argument("id", metavar="ID")
     add("pack", "a compact copy of a run, which every command reads", "DIR")
 
@@ -134,7 +139,7 @@ def _query(options: argparse.Namespace) -> int:
         "".join(f"{printable(line)}\n" for line in (answer.status, *answer.conditions, *evidence)),
         None,
     )
-    return QUERY_STATUS[answer.status]
+    return QUERY_EXIT[answer.status]
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -144,7 +149,7 @@ def _run(options: argparse.Namespace) -> int:
         case "diff":
             comparison = Comparison(*_columns(options.old, options.new))
             _write(markdown.render_page(comparison.page()), options.output)
-            return int(comparison.has_regression)
+            return comparison.exit_status
         case "show":
             _write(
                 markdown.render_page(case.page(_columns(options.dir)[0], options.id)),

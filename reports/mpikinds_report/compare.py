@@ -1,34 +1,20 @@
 """What differs between two runs: of two versions, or on hardware and on the software GPU."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from . import verdicts
 from .document import Block, Content, Entry, Heading, Items, Page, Table, count_of
 from .kinds import is_gpu
 from .results import Record, ResultsError
 from .table import Column
 
-RANKS = {"absent": 0, "no": 0, "partial": 1, "yes": 2}
-FIXED, REGRESSED, CHANGED = "fixed", "regressed", "changed"
+Pair = tuple[Record, Record]
 
 
 def _result(record: Record) -> str:
     detail = record.reading or record.skip_reason or "; ".join(record.conditions)
     return f"{record.outcome} ({detail})" if detail else record.outcome
-
-
-def _case_change(old: Record, new: Record) -> str:
-    return (
-        FIXED if old.failed and new.passed else REGRESSED if old.passed and new.failed else CHANGED
-    )
-
-
-def _cell_change(old: str, new: str, is_cured: bool) -> str:
-    if new == "unconfirmed" and is_cured:
-        return FIXED
-    if old not in RANKS or new not in RANKS or RANKS[old] == RANKS[new]:
-        return CHANGED
-    return FIXED if RANKS[new] > RANKS[old] else REGRESSED
 
 
 def _share(differing: int, total: int, noun: str) -> str:
@@ -38,50 +24,57 @@ def _share(differing: int, total: int, noun: str) -> str:
 
 
 class Comparison:
+    """Of the cases that both runs ran, so a smaller profile or selection makes no difference."""
+
     def __init__(self, old: Column, new: Column) -> None:
         self.old, self.new = old, new
         earlier = {record.id: record for record in old.run.records}
-        self.cases = [
-            (earlier[record.id], record)
-            for record in new.run.records
-            if record.id in earlier
-            and "stopped-early" not in (record.skip_reason, earlier[record.id].skip_reason)
-        ]
+        common = [(earlier[r.id], r) for r in new.run.records if r.id in earlier]
+        self.cases = [pair for pair in common if not any(map(verdicts.did_not_run, pair))]
         if not self.cases:
             raise ResultsError("the two runs have no case in common")
         self.differing = [pair for pair in self.cases if _result(pair[0]) != _result(pair[1])]
-        self.cells = sorted(
-            {(str(r.procedure), r.memory) for _, r in self.cases if r.procedure and not r.clause}
-        )
+        self.changes = Counter(verdicts.case_change(*pair) for pair in common)
+        self.cells: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+        for pair in self.cases:
+            if pair[1].procedure and not pair[1].clause:
+                self.cells[pair[1].procedure, pair[1].memory].append(pair)
 
     @property
-    def has_regression(self) -> bool:
-        in_cells = any(row[-1] == REGRESSED for row in self._cell_rows())
-        return in_cells or any(_case_change(*pair) == REGRESSED for pair in self.differing)
+    def exit_status(self) -> int:
+        return verdicts.diff_exit(set(self.changes), not self._whole_parts_missing())
 
-    def _is_cured(self, procedure: str, kind: str) -> bool:
-        """Whether the cell had failures, and each of those cases now passes."""
-        key = procedure, kind, None
-        failed = {record.id for record in self.old.grouped[key] if record.failed}
-        passed = {record.id for record in self.new.grouped[key] if record.passed}
-        return bool(failed) and failed <= passed
+    def _whole_parts_missing(self) -> list[str]:
+        missing = []
+        for age, column, other in (("old", self.old, self.new), ("new", self.new, self.old)):
+            if not column.run.manifest["complete"]:
+                missing.append(f"The {age} run is unfinished.")
+            had = {cell["memory"] for cell in column.run.manifest["cells"]}
+            if lacking := sorted({record.memory for record in other.run.records} - had):
+                missing.append(f"The {age} run had no {', '.join(lacking)} memory.")
+        return missing
+
+    def _not_compared(self) -> list[str]:
+        lost = self.changes[verdicts.EVIDENCE_LOST]
+        return self._whole_parts_missing() + (
+            [f"{count_of(lost, 'case')} passed in the old run and gave no evidence in the new."]
+            if lost
+            else []
+        )
 
     def _cell_rows(self) -> list[list[Content]]:
-        statuses = (
-            (*key, self.old.cell(*key).status, self.new.cell(*key).status) for key in self.cells
-        )
-        return [
-            [procedure, kind, old, new, _cell_change(old, new, self._is_cured(procedure, kind))]
-            for procedure, kind, old, new in statuses
-            if old != new
-        ]
+        rows: list[list[Content]] = []
+        for (procedure, kind), pairs in sorted(self.cells.items()):
+            old, new = (verdicts.status_of(side, 0) for side in zip(*pairs, strict=True))
+            if old != new:
+                rows.append([procedure, kind, old, new, verdicts.cell_change(pairs)])
+        return rows
 
     def _case_rows(self) -> Sequence[Sequence[Content]]:
         groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for old, new in self.differing:
-            groups[
-                _case_change(old, new), new.id.rpartition("/")[0], _result(old), _result(new)
-            ].append(new.id)
+            change = verdicts.case_change(old, new)
+            groups[change, new.id.rpartition("/")[0], _result(old), _result(new)].append(new.id)
         return [
             [where, old, new, change, Entry(str(len(ids)), "", ids)]
             for (change, where, old, new), ids in sorted(groups.items(), reverse=True)
@@ -93,24 +86,21 @@ class Comparison:
             sum(is_gpu(record.memory) for _, record in pairs)
             for pairs in (self.differing, self.cases)
         ]
-        left_out = len(
-            {record.id for column in (self.old, self.new) for record in column.run.records}
-        ) - len(self.cases)
+        ids = {record.id for column in (self.old, self.new) for record in column.run.records}
         facts = [
-            *(
-                f"{age}: "
-                f"{column.full_title}{'' if column.run.manifest['complete'] else ', unfinished'}"
-                for age, column in (("Old", self.old), ("New", self.new))
-            ),
+            f"Old: {self.old.full_title}",
+            f"New: {self.new.full_title}",
             _share(len(self.differing), len(self.cases), "case"),
             *([_share(on_gpu[0], on_gpu[1], "GPU case")] if on_gpu[1] else []),
             _share(len(cell_rows), len(self.cells), "cell"),
-            f"{count_of(left_out, 'case')} ran in at most one of the two.",
+            f"{count_of(len(ids) - len(self.cases), 'case')} ran in at most one of the two.",
         ]
         blocks: list[Block] = [Items(facts)]
+        if not_compared := self._not_compared():
+            blocks += [Heading("What could not be compared"), Items(not_compared)]
         if cell_rows:
             blocks += [
-                Heading("Cells"),
+                Heading("Cells, judged on the cases that both ran"),
                 Table(["Procedure", "Memory", "Old", "New", "Change"], cell_rows),
             ]
         if self.differing:

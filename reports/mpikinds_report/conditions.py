@@ -127,13 +127,13 @@ def _describe(terms: Sequence[Term[Condition]], wanted: int, forbidden: int) -> 
     return weight + 10 * bool(rest), "; ".join(parts)
 
 
-def explain(failed: Sequence[Record], passed: Sequence[Record]) -> str:
+def explain(failed: Sequence[Record], passed: Sequence[Record], may_say_only: bool) -> str:
     """Such as "fails with MPI_IN_PLACE" or "works only with 1 rank", whichever is simpler."""
     terms = _terms([*failed, *passed])
     failures = bits(True for _ in failed)
     passes = bits(True for _ in passed) << len(failed)
     weight, when_failing = _describe(terms, failures, passes)
-    if weight > COSTS["is"] + 0.1:
+    if may_say_only and weight > COSTS["is"] + 0.1:
         other_weight, when_passing = _describe(terms, passes, failures)
         # Where few cases fail, "works only" would understate the library.
         if other_weight < weight and len(failed) > len(passed):

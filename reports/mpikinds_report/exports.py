@@ -9,7 +9,7 @@ from typing import Any
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from . import atomics
+from . import atomics, verdicts
 from .document import printable
 from .kinds import is_gpu
 from .pages.conformance import verdicts_of
@@ -112,11 +112,13 @@ def table_csv(columns: list[Column]) -> str:
 def _test_case(record: Record, group: str) -> TestCase:
     case = TestCase(printable(record.id), group, record.seconds)
     message = printable(record.message)
-    if record.failed and record.required:
+    if verdicts.fails_the_run(record) and verdicts.failed(record):
         case.result = [Failure(message, record.outcome)]
-    elif record.failed:
+    elif verdicts.fails_the_run(record):
+        case.result = [Error(f"required, and without evidence: {message}", record.outcome)]
+    elif verdicts.failed(record):
         case.result = [Skipped(f"not required, and {record.outcome}: {message}")]
-    elif not record.passed:
+    elif not verdicts.passed(record):
         case.result = [Skipped(f"{record.skip_reason or record.outcome}: {message}")]
     elif record.reading or record.conditions:
         case.system_out = printable(
@@ -126,7 +128,7 @@ def _test_case(record: Record, group: str) -> TestCase:
 
 
 def junit(columns: list[Column]) -> str:
-    """Only what makes `mpikinds run` exit 1 is a failure."""
+    """Only what makes `mpikinds run` exit 1 is a failure; missing evidence is an error."""
     report = JUnitXml()
     for column in columns:
         groups: dict[str, list[Record]] = defaultdict(list)
@@ -138,6 +140,9 @@ def junit(columns: list[Column]) -> str:
         if not column.run.manifest["complete"]:
             cases.append(TestCase("the run finished", "mpikinds"))
             cases[-1].result = [Error("the run is unfinished")]
+        for number, sentence in enumerate(column.run.manifest["unmet"], 1):
+            cases.append(TestCase(f"requirement {number} of the run", "mpikinds"))
+            cases[-1].result = [Failure(printable(sentence))]
         suite = TestSuite(printable(column.full_title))
         suite.add_testcases(cases)
         report.add_testsuite(suite)

@@ -1,10 +1,17 @@
 """What a value of mpi_memory_alloc_kinds says about one kind."""
 
+from .standard import spec_table
+
 KEY = "mpi_memory_alloc_kinds"
+GPU_KINDS = tuple(
+    f"{row['name']}:{restrictor}"
+    for row in spec_table("vendors")
+    for restrictor in row["restrictors"].split(",")
+)
 STANDARD_KINDS = (
     "system",
     *(f"mpi:{name}" for name in ("alloc_mem", "win_allocate", "win_allocate_shared")),
-    *(f"{vendor}:{name}" for vendor in ("cuda", "rocm") for name in ("device", "managed", "host")),
+    *GPU_KINDS,
 )
 
 

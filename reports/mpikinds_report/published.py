@@ -18,11 +18,9 @@ from .results import (
     records_path,
 )
 from .table import name_of
+from .upgrade import without_folders
 
 FOLDER = Path(__file__).with_name("published")
-DIRECTORY_PART = re.compile(r"(?<![\w.])/[^\s'\",:]*/")
-# Older runs have, in the version string, who built the library where, and the folders of its paths.
-BUILD_PLACES = re.compile(rf" [^\s,@]+@[^\s,]+|{DIRECTORY_PART.pattern}")
 
 
 def folders() -> list[Path]:
@@ -57,7 +55,7 @@ def _column_of(manifest: dict[str, Any]) -> tuple[str, str]:
 
 
 def pack(source: Path, target: Path) -> None:
-    """Leaves out the logs, the folders in messages, and the times, which would not compress."""
+    """Leaves out the logs, the journal, and the times, which would not compress."""
     manifest = load_run(source).manifest
     if not manifest["complete"]:
         raise ResultsError(f"the run in {source} is unfinished; finish it with --resume")
@@ -69,12 +67,11 @@ def pack(source: Path, target: Path) -> None:
         json.loads(line) | {"seconds": 0} for _, line in record_lines(records_path(source), True)
     ]
     for record in records:
-        record["message"] = DIRECTORY_PART.sub("", record["message"])
+        record["message"] = without_folders(record["message"])
     text = "".join(
         json.dumps(record, separators=(",", ":")) + "\n"
         for record in sorted(records, key=lambda record: record["id"])
     )
     target.mkdir(parents=True, exist_ok=True)
     (target / PACKED_RECORDS).write_bytes(lzma.compress(text.encode()))
-    manifest["library"] = BUILD_PLACES.sub("", manifest["library"])
     (target / MANIFEST).write_text(json.dumps(manifest, indent=0) + "\n")

@@ -13,13 +13,15 @@ from typing import Any, Literal
 import fastjsonschema
 import msgspec
 
+from . import upgrade
+
 FORMAT = 1
-FAILURES = ("wrong-data", "error", "host-access", "crash", "hang", "violation")
 PROFILES = ("quick", "default", "full")
 MANIFEST, RECORDS, PACKED_RECORDS = "run.json", "results.jsonl", "results.jsonl.xz"
 MAX_MANIFEST_LENGTH = 16 << 20
 MAX_LINE_LENGTH = 1 << 20
 MAX_LINES = 5_000_000
+MAX_BYTES = {RECORDS: 4 << 30, PACKED_RECORDS: 512 << 20}  # unpacked
 
 
 class ResultsError(Exception):
@@ -54,6 +56,9 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     message: str
     skip_reason: Literal["absent", "not-applicable", "blocked", "stopped-early"] | None = None
     blocked_by: str | None = None
+    stopped_by_flaky: bool = False
+    inconclusive_reason: str | None = None
+    cause: dict[str, str | int | bool] | None = None
     reading: str | None = None
     retried: bool = False
     flaky: bool = False
@@ -61,20 +66,6 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     ipc_copies: int = 0
     exchange: tuple["Exchange", ...] = ()
     measurements: dict[str, float] | None = None
-
-    @property
-    def failed(self) -> bool:
-        """Whether it counts against its cell, as a blocked case does too."""
-        return self.outcome in FAILURES or self.skip_reason == "blocked"
-
-    @property
-    def passed(self) -> bool:
-        return self.outcome in ("pass", "observed")
-
-    @property
-    def passed_on_second_try(self) -> bool:
-        """Another case may have spoilt the first try, but so may a race in this one."""
-        return self.flaky or (self.retried and self.outcome == "pass")
 
 
 class Exchange(msgspec.Struct, frozen=True, gc=False):
@@ -128,7 +119,7 @@ def load_manifest(folder: Path) -> dict[str, Any]:
         raise ResultsError(f"{path}:{error.lineno}: not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:
         raise ResultsError(f"{path}:1: {error}") from error
-    return manifest
+    return upgrade.upgraded_manifest(manifest)
 
 
 def records_path(folder: Path) -> Path:
@@ -140,6 +131,11 @@ def record_lines(path: Path, complete: bool) -> Iterator[tuple[int, str]]:
     opener: Callable[..., Any] = lzma.open if path.name == PACKED_RECORDS else open
     number = 0
     try:
+        with opener(path, "rb") as raw:
+            raw.seek(MAX_BYTES[path.name])  # which keeps nothing of what it unpacks
+            if raw.read(1):
+                limit = MAX_BYTES[path.name] >> 20
+                raise ResultsError(f"{path} holds more than the limit of {limit} MiB of text")
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
             while line := file.readline(MAX_LINE_LENGTH):
                 number += 1
@@ -170,6 +166,14 @@ def load_run(folder: Path) -> Run:
             raise ResultsError(f"{path}:{number}: not JSON: {error}") from error
         if str in map(type, map(record.variant.get, ("count", "bytes", "ranks"))):
             raise ResultsError(f"{path}:{number}: count, bytes and ranks must be numbers")
+        if record.outcome == "inconclusive" and not record.inconclusive_reason:
+            reason = upgrade.inconclusive_reason(record.message)
+            record = msgspec.structs.replace(record, inconclusive_reason=reason)
         if records.setdefault(record.id, record) is not record:
             raise ResultsError(f"{path}:{number}: a second record of {record.id}")
+    if manifest["complete"] and len(records) < manifest["selected"]:
+        raise ResultsError(
+            f"{path} is cut short: it has {len(records)} records, and the run made at least "
+            f"{manifest['selected']}"
+        )
     return Run(folder, manifest, list(records.values()))

@@ -4,9 +4,9 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .cells import STATUSES
 from .pages import pages_of, procedures
 from .table import Column, procedures_of
+from .verdicts import STATUSES
 
 
 @cache

@@ -1,5 +1,7 @@
-"""The clauses and open questions that cases cite."""
+"""The data of spec/: the clauses and open questions that cases cite, and the shared tables."""
 
+import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -33,11 +35,18 @@ class Question:
     text: str
     reading: str
     reason: str
+    procedures: Sequence[str] = ()  # whose cells answer it, if no case cites it
 
 
 @cache
 def _read(name: str) -> dict[str, Any]:
     return tomli.loads(files(__package__).joinpath(f"spec/{name}.toml").read_text("utf-8"))
+
+
+@cache
+def spec_table(name: str) -> list[dict[str, str]]:
+    lines = files(__package__).joinpath(f"spec/{name}.tsv").read_text("utf-8").splitlines()
+    return list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
 
 
 def _section(number: str) -> Section:

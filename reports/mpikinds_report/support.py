@@ -15,6 +15,7 @@ from .cells import judge
 from .kinds import STANDARD_KINDS, is_gpu
 from .results import Record, ResultsError, library_name, load_run
 from .table import Column, columns_of
+from .verdicts import QUERY_EXIT
 
 ALIASES = {"n": "count", "np": "ranks", "size": "bytes", "type": "datatype"}
 SIZES = ("count", "bytes")
@@ -37,15 +38,16 @@ class Answer:
     status: str  # yes, partial, no, unconfirmed, absent or unknown
     conditions: tuple[str, ...] = ()
     evidence: str = "none"  # hardware or emulated for GPU memory, else none
+    has_failures: bool = False  # even if the cases that ran do not settle the status
 
     @property
     def works(self) -> bool:
-        return self.status == "yes"
+        return QUERY_EXIT[self.status] == 0
 
     @property
     def lacks_support(self) -> bool:
         """Known not to work in full. With no evidence, this and `works` are both false."""
-        return self.status in ("no", "partial", "absent")
+        return QUERY_EXIT[self.status] == 1 or self.has_failures
 
     def __str__(self) -> str:
         remarks = [*self.conditions, *([f"{self.evidence} GPU"] if self.evidence != "none" else [])]
@@ -186,9 +188,8 @@ class Support:
                     (f"only unusual cases match, such as {records[0].id}",),
                     its_evidence,
                 )
-        return Answer(
-            cell.status, tuple(cell.notes) if records else ("no such case was run",), its_evidence
-        )
+        notes = tuple(cell.notes) if records else ("no such case was run",)
+        return Answer(cell.status, notes, its_evidence, cell.has_failures)
 
     def _parse(self, procedure: str, conditions: list[str]) -> list[tuple[str, str, str]]:
         """Sizes come last, so that their neighbours are among the cases that are left."""

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from .cells import Cell, judge
-from .kinds import covers, is_gpu, vendor_of
+from .kinds import is_gpu, vendor_of
 from .results import PROFILES, Record, Run, library_name
 
 PLACEMENTS = {
@@ -66,11 +66,8 @@ class Column:
             if (cited, its) == (clause, kind)
         )
 
-    def is_claimed(self, kind: str) -> bool:
-        """Whether the library is held to this kind."""
-        manifest = self.run.manifest
-        listed = manifest["claims"]["mpi_memory_alloc_kinds"] or ""
-        return not is_gpu(kind) or covers(f"{listed},{manifest.get('require') or ''}", kind)
+    def is_required(self, kind: str) -> bool:
+        return kind in self.run.manifest["required_kinds"]
 
     @property
     def evidence(self) -> str:
@@ -117,6 +114,7 @@ class Column:
         ]
         if manifest.get("gpu_switch"):
             facts.append(f"Its GPU support was switched off; {manifest['gpu_switch']} turns it on.")
+        facts += manifest["unmet"]
         if manifest.get("gpu_advice"):
             facts.append(manifest["gpu_advice"])
         if manifest.get("placement"):
@@ -143,9 +141,7 @@ class Column:
         for kind in filter(is_gpu, self.kinds):
             vendor = vendor_of(kind)
             counts = self.counts(kind)
-            claimed = covers(listed or "", kind) or claims["queries"].get(
-                f"MPIX_Query_{vendor}_support"
-            )
+            claimed = kind in self.run.manifest["claimed_kinds"]
             if claimed and counts["no"] + counts["partial"]:
                 lines.append(
                     f"It claims {vendor}, but on {self.heading(kind)} {counts['no']} procedures "

@@ -30,6 +30,8 @@ static void release_held(void)
 int MPI_Accumulate(const void *origin, int count, MPI_Datatype type, int rank, MPI_Aint place,
                    int target_count, MPI_Datatype target_type, MPI_Op op, MPI_Win win)
 {
+    if (planted("sleepy-accumulate"))
+        usleep(50000);
     if (planted("wrong-op") && type == MPI_UINT16_T && op == MPI_MAX)
         op = MPI_MIN;
     if (!(planted("reordered") || planted("late")) || count != 1 || type != MPI_INT)
@@ -65,7 +67,7 @@ int MPI_Win_fence(int mode, MPI_Win win)
 }
 
 /* With "one-at-a-time", a rank keeps the others out until it next talks to the harness. */
-static int turn = -1;
+static int lock = -1;
 
 int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
                MPI_Request *request)
@@ -73,9 +75,9 @@ int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, 
     static __typeof__(PMPI_Irecv) *next;
     if (!next)
         next = dlsym(RTLD_NEXT, "PMPI_Irecv");
-    if (turn >= 0)
-        close(turn);
-    turn = -1;
+    if (lock >= 0)
+        close(lock);
+    lock = -1;
     return next(buffer, count, type, source, tag, comm, request);
 }
 
@@ -83,10 +85,12 @@ int MPI_Fetch_and_op(const void *origin, void *result, MPI_Datatype type, int ra
                      MPI_Op op, MPI_Win win)
 {
     const char *marker = getenv("PLANTED_MARKER");
-    if (planted("one-at-a-time") && marker && turn < 0) {
-        turn = open(marker, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-        flock(turn, LOCK_EX);
+    if (planted("one-at-a-time") && marker && lock < 0) {
+        lock = open(marker, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+        flock(lock, LOCK_EX);
     }
+    if (planted("does-nothing"))
+        return MPI_SUCCESS;
     if (planted("new-value") && op == MPI_BXOR) {
         PMPI_Accumulate(origin, 1, type, rank, place, 1, type, op, win);
         return PMPI_Fetch_and_op(NULL, result, type, rank, place, MPI_NO_OP, win);

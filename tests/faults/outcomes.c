@@ -22,10 +22,10 @@ static void call_driver(const char *name)
     ((int (*)(void))dlsym(RTLD_DEFAULT, name))();
 }
 
-/* True the first time in all launches. */
-static bool first_time(void)
+/* True the first time in all launches. The variable names a file that is made then. */
+static bool first_time(const char *variable)
 {
-    const char *marker = getenv("PLANTED_MARKER");
+    const char *marker = getenv(variable);
     return marker && open(marker, O_CREAT | O_EXCL | O_WRONLY, 0600) >= 0;
 }
 
@@ -52,13 +52,17 @@ static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_C
         (void)*(volatile char *)(recvbuf + 1);
     if (planted("device-crash"))
         raise(SIGSEGV);
+    if (planted("device-bad-copy"))
+        copy((void *)sizeof(void *), recvbuf, size, stream);
     if (planted("device-kernel"))
         call_driver("cuLaunchKernel");
     if (planted("device-unmodelled") && rank_in(comm) == 0)
         call_driver("cuGraphCreate");
     device_path_broken = planted("device-poison-others");
+    const char *request = getenv("PLANTED_LAUNCHED");
     bool fails = (planted("device-unmodelled") && rank_in(comm) == 1) || planted("device-error") ||
-                 device_path_broken;
+                 planted("device-error-after-unmodelled") || device_path_broken ||
+                 (planted("device-on-request") && !(request && strstr(request, "cuda:device")));
     return fails ? MPI_ERR_BUFFER : MPI_SUCCESS;
 }
 
@@ -75,9 +79,19 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
     static int calls;
     if (last && planted("crash-from-second-call") && calls++)
         abort();
+    if (last && planted("crash-once") && first_time("PLANTED_MARKER"))
+        abort();
+    if (planted("long-line"))
+        printf("%300000d", 0);
+    /* It takes as long as a copy of each element would, and then gives up. */
+    if (planted("slow-gpu") && (on_device(recvbuf) || on_device(sendbuf))) {
+        for (int i = 0; i < 1031; i++)
+            usleep(SLOW_COPY_MICROSECONDS);
+        return MPI_ERR_BUFFER;
+    }
     if (last && planted("exit"))
         _exit(3);
-    while (last && (planted("hang") || (planted("hang-once") && first_time())))
+    while (last && (planted("hang") || (planted("hang-once") && first_time("PLANTED_MARKER"))))
         pause();
     if (planted("noise"))
         printf("@mpikinds\tend\t0\t0\t1\tcrash\t0\t0\t\t\t\tforged\t00000000\n\xff no newline");
@@ -116,6 +130,9 @@ int MPI_Alltoall(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void
 
 int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
+    static int windows;
+    if (planted("second-window") && windows++)
+        abort();
     return planted("no-windows") ? MPI_ERR_WIN : PMPI_Win_create(base, size, unit, info, comm, win);
 }
 
@@ -127,6 +144,13 @@ int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *memory)
 int MPI_Init(int *argc, char ***argv)
 {
     int code = PMPI_Init(argc, argv);
+    if (planted("device-error-after-unmodelled"))
+        call_driver("cuGraphCreate");
+    /* The job after the one that crashed waits to be interrupted. */
+    const char *crashed = getenv("PLANTED_MARKER");
+    if (planted("crash-once") && crashed && access(crashed, F_OK) == 0 &&
+        first_time("PLANTED_STALL"))
+        pause();
     if (planted("no-four-ranks") && size_of(MPI_COMM_WORLD) == 4)
         abort();
     return code;

@@ -12,6 +12,8 @@ static inline bool planted(const char *fault)
     return chosen && strcmp(chosen, fault) == 0;
 }
 
+#define SLOW_COPY_MICROSECONDS 1500
+
 /* From now on the GPU's runtime returns a sticky error. */
 extern bool planted_gpu_fault;
 

@@ -76,7 +76,7 @@ TEST(every_pair_and_marked_triple_is_in_an_allowed_row_that_does_not_mask_it)
     }
 }
 
-TEST(a_value_of_a_later_edition_changes_no_row)
+TEST(a_value_of_a_later_version_changes_no_row)
 {
     for (int round = 0; round < 60; round++) {
         struct cover_problem problem = random_problem();

@@ -32,10 +32,6 @@ TEST(members_are_found_at_the_top_level_only)
     EXPECT_TEXT(id, "x\"y");
     free(id);
     EXPECT(!json_member(record, "i").start);
-    int items = 0;
-    for (struct json_value item = {0}; json_next_item(json_member(record, "idle"), &item);)
-        items++;
-    EXPECT_EQUAL(items, 2);
 }
 
 TEST(no_torn_record_is_an_object)

@@ -1,4 +1,4 @@
-#include "harness/runner/privacy.h"
+#include "harness/runner/results/privacy.h"
 #include "harness/base/text.h"
 #include "tests/expect.h"
 
@@ -23,35 +23,61 @@ static void expect_command(const char *command, const char *expected)
     free(copy);
 }
 
-TEST(a_launcher_keeps_its_options_but_no_host_path_or_secret)
+TEST(a_launcher_keeps_only_what_is_known_to_be_harmless)
 {
     expect_command("/home/ada/mpi/bin/mpiexec|--map-by|ppr:1:node|-n|{np}",
                    "mpiexec --map-by ppr:1:node -n {np}");
-    expect_command(
-        "srun|--mpi=pmix|--nodelist=gpu[01-02]|-w|gpu03|-wgpu04|-A|ada",
-        "srun --mpi=pmix --nodelist=(withheld) -w (withheld) -w(withheld) -A (withheld)");
-    expect_command("mpiexec|--host|a,b|-x|API_TOKEN=abc|-env|MY_SECRET|abc",
-                   "mpiexec --host (withheld) -x API_TOKEN=(withheld) -env MY_SECRET (withheld)");
+    expect_command("srun|--mpi=pmix|--nodelist=gpu[01-02]|-w|gpu03|-wgpu04|-A|ada",
+                   "srun --mpi=pmix --nodelist=(withheld) -w (withheld) (withheld) -A (withheld)");
+    expect_command("mpiexec|--host|a,b|-x|API_TOKEN=abc|-genv|DB_PASS|1234|-x|UCX_TLS=sm",
+                   "mpiexec --host (withheld) -x API_TOKEN=(withheld) -genv (withheld) (withheld) "
+                   "-x UCX_TLS=sm");
+    expect_command("mpirun|--mca|pml|ucx|--mca|plm_ssh_args|-J ada@gate",
+                   "mpirun --mca pml ucx --mca (withheld) -J (withheld)");
     expect_command("srun|--export=ALL,PASSWORD=abc", "srun --export=(withheld)");
-    expect_command("sh|-c|mpiexec -H a,b -n {np} {exe}",
-                   "sh -c mpiexec -H (withheld) -n {np} {exe}");
+    expect_command("ssh|ada@gate|c2VjcmV0==", "(withheld) (withheld) (withheld)");
+    expect_command("sh|-c|secret -H a,b -n {np} {exe}",
+                   "sh -c (withheld) -H (withheld) -n {np} {exe}");
 }
 
-TEST(a_setting_keeps_its_value_unless_that_may_be_private)
+TEST(a_setting_keeps_its_value_only_if_that_is_known_to_be_harmless)
 {
-    expect_taken(public_value("OMPI_MCA_osc=^ucx"), "^ucx");
-    expect_taken(public_value("LD_PRELOAD=/home/ada/a.so:/opt/b.so"), "a.so:b.so");
-    expect_taken(public_value("OMPI_MCA_orte_precondition_transports_key=12"), WITHHELD);
-    expect_taken(public_value("HYDRA_HOST_FILE=nodes"), WITHHELD);
+    EXPECT_TEXT(public_value("OMPI_MCA_osc=^ucx"), "^ucx");
+    EXPECT_TEXT(public_value("UCX_RNDV_THRESH=8192"), "8192");
+    EXPECT_TEXT(public_value("OMPI_MCA_opal_cuda_support=True"), "True");
+    EXPECT_TEXT(public_value("OMPI_MCA_osc=/home/ada"), WITHHELD);
+    EXPECT_TEXT(public_value("LD_PRELOAD=/home/ada/a.so:/opt/b.so"), WITHHELD);
+    EXPECT_TEXT(public_value("OMPI_MCA_orte_precondition_transports=12"), WITHHELD);
+    EXPECT_TEXT(public_value("NCCL_COMM_ID=host:2345"), WITHHELD);
 }
 
-TEST(a_message_loses_the_home_folder_and_the_host)
+static unsigned digest_with(const char *name, const char *value, const char *launcher)
+{
+    struct words words = {0};
+    words_add(&words, launcher);
+    setenv(name, value, 1);
+    unsigned digest = settings_digest(&words);
+    unsetenv(name);
+    words_free(&words);
+    return digest;
+}
+
+TEST(the_digest_follows_withheld_values_but_not_those_of_an_allocation)
+{
+    EXPECT(digest_with("LD_PRELOAD", "A/tool.so", "srun") !=
+           digest_with("LD_PRELOAD", "B/tool.so", "srun"));
+    EXPECT(digest_with("FI_X", "", "/a/mpiexec") != digest_with("FI_X", "", "/b/mpiexec"));
+    EXPECT(digest_with("HYDRA_HOST_FILE", "/tmp/1", "mpiexec --hostfile /tmp/1 -n 2") ==
+           digest_with("HYDRA_HOST_FILE", "/tmp/2", "mpiexec --hostfile /tmp/2 -n 2"));
+}
+
+TEST(a_message_loses_its_folders_and_the_host)
 {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
-    setenv("HOME", "/home/ada", 1);
-    char *message = formatted("[%s:12] no /home/ada/x, /home/adam or invalid root", host);
-    expect_taken(public_text(message), "[(host):12] no ~/x, /home/adam or invalid root");
+    char *message =
+        formatted("/opt/a: [%s:12] no /home/ada/x or invalid root; see logs/a.log", host);
+    expect_taken(public_text(message), "a: [(host):12] no x or invalid root; see logs/a.log");
     free(message);
 }
 

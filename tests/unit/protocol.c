@@ -77,22 +77,50 @@ TEST(host_access_outranks_error_which_outranks_wrong_data)
     EXPECT(OUTCOME_ERROR > OUTCOME_WRONG_DATA && OUTCOME_WRONG_DATA > OUTCOME_CRASH);
 }
 
+TEST(every_member_of_a_verdict_survives_a_frame)
+{
+    struct verdict sent = {OUTCOME_CRASH};
+    for (size_t i = 0; i < VERDICT_FIELD_COUNT; i++)
+        verdict_set(&sent, &verdict_fields[i], "18446744073709551615");
+    writer.length = 0;
+    frame_begin(&writer, "end");
+    frame_add_verdict(&writer, &sent);
+    frame_end(&writer);
+    writer.bytes[writer.length - 1] = '\0';
+
+    struct frame frame;
+    struct verdict received = {0};
+    EXPECT(frame_parse(writer.bytes, &frame) && frame_is(&frame, "end", VERDICT_FIELDS) &&
+           frame_verdict(&frame, 0, &received));
+    EXPECT(received.outcome == OUTCOME_CRASH && received.cause.signal == UINT64_MAX);
+    for (const struct verdict_field *field = verdict_fields;
+         field < verdict_fields + VERDICT_FIELD_COUNT; field++)
+        EXPECT(memcmp(verdict_text(&sent, field), verdict_text(&received, field), field->size) ==
+               0);
+}
+
 TEST(a_plan_names_exactly_what_was_added)
 {
-    static bool added[20000];
-    for (unsigned density = 1; density < 12; density++) {
+    static const enum step_mode modes[] = {STEP_TEST, STEP_CONTROL, STEP_SETUP};
+    static struct plan_range added[20000];
+    for (unsigned run_length = 1; run_length < 100; run_length *= 3) {
         struct plan_writer plan = {0};
-        bool room = true;
-        for (size_t i = 0; i < LENGTH(added); i++) {
-            added[i] = room && random_below(density * density) == 0;
-            if (added[i])
-                added[i] = room = plan_add(&plan, i);
+        struct plan_range next = {STEP_TEST};
+        size_t count = 0;
+        for (; count < LENGTH(added) && plan_add(&plan, next.mode, next.start); count++) {
+            added[count] = next;
+            next.start++;
+            if (random_below(run_length) == 0)
+                next = (struct plan_range){modes[random_below(LENGTH(modes))], random_below(50)};
         }
         char *text = plan_finish(&plan);
-        EXPECT(strlen(text) < 16384);
-        struct plan_reader reader = {.rest = text};
-        for (size_t i = 0; i < LENGTH(added); i++)
-            EXPECT_EQUAL(plan_has_next(&reader), added[i]);
+        EXPECT(count > 1000 && strlen(text) < 16384);
+        size_t read = 0;
+        const char *rest = text;
+        for (struct plan_range range; plan_next(&rest, &range);)
+            for (size_t i = 0; i < range.count && read < LENGTH(added); i++, read++)
+                EXPECT(range.mode == added[read].mode && range.start + i == added[read].start);
+        EXPECT_EQUAL(read, count);
         free(text);
     }
 }

@@ -86,7 +86,7 @@ static const struct fixture on_session = {.prepare = attach_to_session,
 static const struct fixture on_session;
 #endif
 
-#define ATTACHES (PARTNER | ANY_ARRIVAL | OVERLAPS)
+#define ATTACHES (ATTACHES_BUFFER | PARTNER | ANY_ARRIVAL | OVERLAPS)
 
 FAMILY({"MPI_Buffer_attach"}, send_through_it, .traits = ATTACHES, .fixture = &on_process);
 FAMILY({"MPI_Comm_attach_buffer"}, send_through_it, .traits = ATTACHES, .fixture = &on_comm);

@@ -2,7 +2,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/install.h"
-#include "harness/base/json.h"
+#include "kinds/grammar.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,40 +11,57 @@
 
 /* Two, so that a launcher of another MPI shows as a world of one. */
 #define DISCOVERY_RANKS 2
+/* Frames that a launcher has held back come all at once. */
+#define SECONDS_FOR_HELD_FRAMES 0.05
 
-/*
- * Launches until `take` has seen all that it needs, which it says by returning true. Returns false
- * if a launch fails and has printed `excuse`, which may be NULL.
- */
-static bool ask(struct launcher *launcher, struct words arguments,
-                bool (*take)(const struct frame *, void *), void *answer, const char *excuse)
+struct question {
+    struct words arguments;
+    bool (*take)(const struct frame *frame, void *answer); /* true once it has all that it needs */
+    void *answer;
+    const char *excuse; /* a launch that fails and prints this is not tried again; may be NULL */
+    bool lingers;       /* the ranks stay for a while after they have answered, and then say so */
+};
+
+/* Returns false if a launch failed with the excuse. */
+static bool ask(struct launcher *launcher, struct question question)
 {
     bool answered = false;
     bool excused = false;
     for (int attempt = 1; !answered && !excused; attempt++) {
-        struct job job = launch_ranks(launcher, DISCOVERY_RANKS, &arguments, NULL);
+        struct job job =
+            launch_ranks(launcher, DISCOVERY_RANKS, &question.arguments, &launcher->gpu_request);
         double deadline = seconds_now() + SECONDS_TO_START;
+        bool held_back = false;
         struct frame frame;
         enum job_event event;
         while ((event = job_next(&job, deadline, &frame)) == JOB_FRAME) {
             exit_if_refused(launcher, &frame, DISCOVERY_RANKS);
-            if (take(&frame, answer)) {
+            held_back |= frame_is(&frame, "lingered", 2);
+            if (question.take(&frame, question.answer)) {
                 answered = true;
-                deadline = seconds_now() + SECONDS_TO_LEAVE;
+                deadline =
+                    seconds_now() + (question.lingers ? SECONDS_FOR_HELD_FRAMES : SECONDS_TO_LEAVE);
             }
         }
         int status = job_finish(&job);
         exit_if_stopped();
-        excused = excuse && strstr(text_string(&job.printed), excuse);
-        if (!answered && !excused && (attempt == LAUNCH_ATTEMPTS || event == JOB_TIMEOUT))
+        if (held_back && attempt == LAUNCH_ATTEMPTS)
+            die("the launcher '%s' holds back the output of its ranks, so a case that is running "
+                "cannot be told from one that hangs. Make it pass on each line at once, as "
+                "'stdbuf -oL' does for a filter",
+                launcher->template.items[0]);
+        answered &= !held_back;
+        excused = question.excuse && strstr(text_string(&job.printed), question.excuse);
+        if (!answered && !excused && !held_back &&
+            (attempt == LAUNCH_ATTEMPTS || event == JOB_TIMEOUT))
             exit_for_failed_launches(launcher, &job, DISCOVERY_RANKS, status, event == JOB_TIMEOUT);
         text_free(&job.printed);
     }
-    words_free(&arguments);
+    words_free(&question.arguments);
     return answered;
 }
 
-static bool take_probe(const struct frame *frame, void *answer)
+static bool take_gpu(const struct frame *frame, void *answer)
 {
     char **why_not = answer;
     if (!frame_is(frame, "gpu", 2))
@@ -54,27 +71,32 @@ static bool take_probe(const struct frame *frame, void *answer)
     return true;
 }
 
-static bool is_built(const char *pattern, const char *vendor)
+static char *emulator_folder(const struct vendor *vendor)
 {
-    char *name = replaced(pattern, "VENDOR", vendor);
+    char *name = formatted("lib/mpikinds/emulated-%s", vendor->name);
     char *path = installed_path(name);
-    bool built = access(path, F_OK) == 0;
-    free(path);
     free(name);
+    return path;
+}
+
+/* A vendor's backend and its software GPU are built together. */
+static bool is_built(const struct vendor *vendor)
+{
+    char *folder = emulator_folder(vendor);
+    bool built = access(folder, F_OK) == 0;
+    free(folder);
     return built;
 }
 
-#define BACKEND "lib/mpikinds/backend-VENDOR.so"
-#define EMULATOR "lib/mpikinds/emulated-VENDOR"
-
 /* NULL if every launched rank sees a real GPU of the vendor, else why not. */
-static char *probe(struct launcher *launcher, const char *vendor)
+static char *why_no_gpu(struct launcher *launcher, const struct vendor *vendor)
 {
-    struct words arguments = {0};
-    words_add(&arguments, "probe");
-    words_add(&arguments, vendor);
     char *why_not = NULL;
-    if (!ask(launcher, arguments, take_probe, &why_not, "libcuda.so.1: cannot open"))
+    struct question question = {
+        .take = take_gpu, .answer = &why_not, .excuse = "libcuda.so.1: cannot open"};
+    words_add(&question.arguments, "probe");
+    words_add(&question.arguments, vendor->name);
+    if (!ask(launcher, question))
         return formatted("the launcher needs libcuda.so.1, which is not installed");
     return why_not;
 }
@@ -82,64 +104,49 @@ static char *probe(struct launcher *launcher, const char *vendor)
 /* A launcher that is linked to the driver, as MVAPICH's is, needs one to start at all. */
 static void offer_emulator_to_launcher(struct launcher *launcher)
 {
-    char *name = replaced(EMULATOR, "VENDOR", launcher->gpu_vendor);
-    char *folder = installed_path(name);
+    char *folder = emulator_folder(launcher->gpu.vendor);
     const char *old = getenv("LD_LIBRARY_PATH");
     old = old ? old : "";
     words_take(&launcher->environment,
                formatted("LD_LIBRARY_PATH=%s%s%s", old, *old ? ":" : "", folder));
     free(folder);
-    free(name);
 }
 
-static void emulate(struct launcher *launcher, const char *vendor)
+static struct gpu_choice any_gpu(struct launcher *launcher)
 {
-    launcher->gpu_vendor = vendor;
-    launcher->emulated = true;
-    offer_emulator_to_launcher(launcher);
-}
-
-static void choose_any_gpu(struct launcher *launcher)
-{
-    static const char *const vendors[] = {"cuda", "rocm"};
-    const char *first_built = NULL;
+    struct gpu_choice gpu = {0};
     struct text reasons = {0};
-    for (size_t i = 0; i < LENGTH(vendors) && !launcher->gpu_vendor; i++) {
-        if (!is_built(BACKEND, vendors[i]))
+    for (const struct vendor *vendor = vendors; vendor->name && (gpu.emulated || !gpu.vendor);
+         vendor++) {
+        if (!is_built(vendor))
             continue;
-        char *why_not = probe(launcher, vendors[i]);
-        launcher->gpu_vendor = why_not ? NULL : vendors[i];
-        text_printf(&reasons, "%s%s", first_built ? "; " : "", why_not ? why_not : "");
-        first_built = first_built ? first_built : vendors[i];
+        char *why_not = why_no_gpu(launcher, vendor);
+        if (!why_not || !gpu.vendor)
+            gpu = (struct gpu_choice){.vendor = vendor, .emulated = why_not};
+        text_printf(&reasons, "%s%s", reasons.length ? "; " : "", why_not ? why_not : "");
         free(why_not);
     }
-    if (!first_built) {
-        puts("No GPU is used: this build has no backend, as CMake found no CUDA or HIP headers.");
-    } else if (!launcher->gpu_vendor) {
+    if (!gpu.vendor)
+        puts("No GPU is used: this build has no backend, as CMake found no vendor's headers.");
+    else if (gpu.emulated)
         printf("The ranks see no real GPU (%s), so the software GPU is used.\n",
                text_string(&reasons));
-        emulate(launcher, first_built);
-    }
     text_free(&reasons);
+    return gpu;
 }
 
-void choose_gpu(struct launcher *launcher, const char *wanted)
+void choose_gpu(struct launcher *launcher, struct gpu_choice wanted)
 {
-    if (strcmp(wanted, "auto") == 0)
-        choose_any_gpu(launcher);
-    if (strcmp(wanted, "auto") == 0 || strcmp(wanted, "none") == 0)
-        return;
-    bool emulated = strchr(wanted, '-');
-    const char *vendor = emulated ? strchr(wanted, '-') + 1 : wanted;
-    if (!is_built(emulated ? EMULATOR : BACKEND, vendor))
-        die("--gpu %s: this build has no %s backend, as CMake found no %s headers", wanted, vendor,
-            strcmp(vendor, "cuda") == 0 ? "CUDA" : "HIP");
-    const char *why_not = emulated ? NULL : probe(launcher, vendor);
+    const struct vendor *vendor = wanted.vendor;
+    if (vendor && !is_built(vendor))
+        die("--gpu %s: this build has no %s backend, as CMake found no %s headers",
+            gpu_choice_name(wanted), vendor->name, vendor->runtime);
+    const char *why_not = vendor && !wanted.emulated ? why_no_gpu(launcher, vendor) : NULL;
     if (why_not)
-        die("--gpu %s: the ranks see no such GPU (%s)", wanted, why_not);
-    launcher->gpu_vendor = vendor;
-    if (emulated)
-        emulate(launcher, vendor);
+        die("--gpu %s: the ranks see no such GPU (%s)", vendor->name, why_not);
+    launcher->gpu = wanted.automatic ? any_gpu(launcher) : wanted;
+    if (launcher->gpu.emulated)
+        offer_emulator_to_launcher(launcher);
 }
 
 static bool take_fact(const struct frame *frame, void *answer)
@@ -156,24 +163,40 @@ static bool take_fact(const struct frame *frame, void *answer)
         {"gpu_runtime", &facts->gpu_runtime},   {"evidence", &facts->evidence},
         {"gpu_advice", &facts->gpu_advice},     {"placement", &facts->placement},
     };
-    if (frame_is(frame, "query", 2) && !strstr(text_string(&facts->queries), frame->fields[0])) {
-        json_key(&facts->queries, frame->fields[0]);
-        json_bool(&facts->queries, strcmp(frame->fields[1], "true") == 0);
-    }
+    if (frame_is(frame, "query", 2))
+        words_add_once(&facts->queries, frame->fields[0]);
+    if (frame_is(frame, "query", 2) && strcmp(frame->fields[1], "true") == 0)
+        words_add_once(&facts->true_queries, frame->fields[0]);
+    if (frame_is(frame, "fact", 2) && strcmp(frame->fields[0], "seconds_per_copy") == 0)
+        facts->seconds_per_copy = strtod(frame->fields[1], NULL);
     for (size_t i = 0; i < LENGTH(slots) && frame_is(frame, "fact", 2); i++) {
         if (strcmp(frame->fields[0], slots[i].name) == 0) {
             free(*slots[i].value);
             *slots[i].value = formatted("%s", frame->fields[1]);
         }
     }
-    return facts->library && facts->library_build && facts->library_path && facts->mpi_version &&
-           facts->evidence;
+    bool is_last = frame_is(frame, "fact", 2) && strcmp(frame->fields[0], "evidence") == 0;
+    return is_last && facts->library && facts->library_build && facts->library_path &&
+           facts->mpi_version;
 }
 
-struct facts discover(struct launcher *launcher)
+struct facts discover(struct launcher *launcher, bool check_output)
 {
     struct facts facts = {0};
-    ask(launcher, worker_arguments(launcher, "discover", DISCOVERY_RANKS, NULL), take_fact, &facts,
-        NULL);
+    struct question question = {worker_arguments(launcher, "discover", DISCOVERY_RANKS, NULL),
+                                take_fact, &facts, .lingers = check_output};
+    if (check_output)
+        words_add(&question.arguments, "linger");
+    ask(launcher, question);
     return facts;
+}
+
+const char *claim_to(const struct facts *facts, const char *kind)
+{
+    if (facts->memory_kinds && kinds_cover(facts->memory_kinds, kind))
+        return "mpi_memory_alloc_kinds";
+    for (char *const *query = words_list(&facts->true_queries); *query; query++)
+        if (kinds_list(vendor_of(kind)->queries, *query))
+            return *query;
+    return NULL;
 }

@@ -4,7 +4,7 @@
 #include "launcher.h"
 
 /* Settles the launcher's GPU from --gpu, and says which it is. Exits if it cannot be had. */
-void choose_gpu(struct launcher *launcher, const char *wanted);
+void choose_gpu(struct launcher *launcher, struct gpu_choice wanted);
 
 /* Each is NULL if the library or the GPU has no answer. */
 struct facts {
@@ -15,7 +15,12 @@ struct facts {
     char *placement;
     char *gpu_name, *gpu_driver, *gpu_runtime;
     char *evidence;
-    struct text queries; /* the members of a JSON object */
+    double seconds_per_copy;            /* of a few bytes, by the GPU's runtime */
+    struct words queries, true_queries; /* the library's MPIX query functions */
 };
 
-struct facts discover(struct launcher *launcher);
+/* With `check_output`, it also makes sure that the launcher passes frames on as they come. */
+struct facts discover(struct launcher *launcher, bool check_output);
+
+/* How the library claims to support a GPU's kind, in words, or NULL if it does not. */
+const char *claim_to(const struct facts *facts, const char *kind);

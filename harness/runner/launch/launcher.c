@@ -22,6 +22,8 @@ static const struct {
     {"Open MPI", "OMPI_MCA_mpi_yield_when_idle", "1", false},
     {"Open MPI v4", "OMPI_MCA_rmaps_base_oversubscribe", "1", false},
     {"Open MPI v5", "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", false},
+    /* Otherwise srun lets the other ranks wait for one that has died, which looks like a hang. */
+    {"", "SLURM_KILL_BAD_EXIT", "1", false},
 };
 
 static void split_command(const char *command, struct words *words)
@@ -170,17 +172,17 @@ struct words worker_arguments(const struct launcher *launcher, const char *mode,
                               char *const *settings)
 {
     struct words arguments = {0};
-    if (launcher->emulated) {
+    if (launcher->gpu.emulated) {
         words_add(&arguments, "emulate");
-        words_add(&arguments, launcher->gpu_vendor);
+        words_add(&arguments, launcher->gpu.vendor->name);
     }
     for (; settings && *settings; settings++)
         words_add(&arguments, *settings);
     words_add(&arguments, "--");
     words_add(&arguments, mode);
     words_take(&arguments, formatted("%d", ranks));
-    if (launcher->gpu_vendor)
-        words_take(&arguments, formatted("gpu=%s", launcher->gpu_vendor));
+    if (launcher->gpu.vendor)
+        words_take(&arguments, formatted("gpu=%s", launcher->gpu.vendor->name));
     return arguments;
 }
 
@@ -189,8 +191,8 @@ void exit_if_refused(const struct launcher *launcher, const struct frame *frame,
     if (!frame_is(frame, "refused", 2))
         return;
     if (strcmp(frame->fields[0], "gpu") == 0)
-        die("a rank cannot use the %s%s GPU: %s", launcher->emulated ? "emulated " : "",
-            launcher->gpu_vendor, frame->fields[1]);
+        die("a rank cannot use the %s%s GPU: %s", launcher->gpu.emulated ? "emulated " : "",
+            launcher->gpu.vendor->name, frame->fields[1]);
     die("%d ranks were launched, but MPI_COMM_WORLD has %s. The launcher '%s' seems to belong to "
         "another MPI than the one that mpikinds was built with%s",
         ranks, frame->fields[1], launcher->template.items[0],

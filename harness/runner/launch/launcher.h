@@ -11,20 +11,20 @@
 #define SECONDS_TO_LEAVE 5.0
 #define LAUNCH_ATTEMPTS 3
 
-struct launcher {
-    struct words template;    /* with {np} and {exe} */
-    struct words environment; /* the NAME=VALUE settings that the runner adds */
-    const char *gpu_vendor;   /* NULL for no GPU */
-    bool emulated;
-    unsigned launches;
-    bool knows_request_option;
-    const char *request_option;
-};
-
 /* Memory kinds to ask the launcher for. With a second value, each of two ranks gets its own. */
 struct request {
     const char *option; /* NULL to ask for nothing */
     const char *values[2];
+};
+
+struct launcher {
+    struct words template;    /* with {np} and {exe} */
+    struct words environment; /* the NAME=VALUE settings that the runner adds */
+    struct gpu_choice gpu;
+    struct request gpu_request; /* for the kinds of that GPU */
+    unsigned launches;
+    bool knows_request_option;
+    const char *request_option;
 };
 
 /* Exits if the launcher does not exist. */

@@ -5,7 +5,7 @@
 #define RANKS 2
 
 /* Whether the ranks start. They do not start MPI, so that only the launcher is asked. */
-static bool accepts(struct launcher *launcher, struct request request)
+static bool starts(struct launcher *launcher, struct request request)
 {
     struct words arguments = {0};
     words_add(&arguments, "hello");
@@ -21,6 +21,15 @@ static bool accepts(struct launcher *launcher, struct request request)
     text_free(&job.printed);
     words_free(&arguments);
     return started == RANKS;
+}
+
+/* A launch may fail for a reason of its own, so one failure is no refusal. */
+static bool accepts(struct launcher *launcher, struct request request)
+{
+    for (int attempt = 1; attempt < LAUNCH_ATTEMPTS; attempt++)
+        if (starts(launcher, request))
+            return true;
+    return false;
 }
 
 static const char *find_option(struct launcher *launcher)
@@ -46,4 +55,15 @@ struct request request_for(struct launcher *launcher, const char *const values[2
     if (request.option && request.values[1] && !accepts(launcher, request))
         request.option = NULL;
     return request;
+}
+
+void request_gpu_kinds(struct launcher *launcher)
+{
+    const struct vendor *vendor = launcher->gpu.vendor;
+    static struct text kinds;
+    text_printf(&kinds, "system,mpi,%s", vendor->name);
+    for (const char *const *kind = memory_kinds; *kind; kind++)
+        if (vendor_of(*kind) == vendor)
+            text_printf(&kinds, ",%s", *kind);
+    launcher->gpu_request = request_for(launcher, (const char *const[]){kinds.chars, ""});
 }

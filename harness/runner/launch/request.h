@@ -8,3 +8,6 @@
  * takes only one value and `values` has two. The first calls cost a few launches.
  */
 struct request request_for(struct launcher *launcher, const char *const values[2]);
+
+/* Sets launcher->gpu_request, as a library may support a kind only on request (MPI 5.0, 11.4.3). */
+void request_gpu_kinds(struct launcher *launcher);

@@ -1,7 +1,9 @@
 #include "baseline.h"
 
 #include "harness/base/text.h"
+#include "kinds/vendors.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -82,9 +84,44 @@ static unsigned parse_outcomes(char **rest, const char *path, unsigned line)
     return outcomes;
 }
 
+/* Returns whether the line is a setting, and no entry. */
+static bool read_setting(struct baseline *baseline, const char *name, char **rest, const char *path,
+                         unsigned line)
+{
+    static const char *const names[] = {"format", "profile", "gpu"};
+    size_t which = 0;
+    while (which < LENGTH(names) && strcasecmp(name, names[which]) != 0)
+        which++;
+    if (which == LENGTH(names))
+        return false;
+    char *value = next_word(rest, BLANK);
+    for (char *letter = value; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    int profile = name_index(value, profile_names, PROFILE_COUNT);
+    if (which == 1 && profile >= 0)
+        baseline->profile = (enum profile)profile;
+    else if (which == 2 && *value && vendor_of(value))
+        words_add_once(&baseline->vendors, vendor_of(value)->name);
+    else if (which > 0)
+        die("%s:%u: this mpikinds knows no %s '%s'", path, line, names[which], value);
+    else if (strcmp(value, "1") != 0)
+        die("%s:%u: this mpikinds reads baselines of format 1, not '%s'", path, line, value);
+    return true;
+}
+
+/* An entry about a GPU's memory shows what the baseline is for, as a "gpu" line does. */
+static void note_vendors(struct baseline *baseline, const char *glob)
+{
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++) {
+        const char *name = strstr(glob, vendor->name);
+        if (name && (name[strlen(vendor->name)] == ':' || name[strlen(vendor->name)] == '*'))
+            words_add_once(&baseline->vendors, vendor->name);
+    }
+}
+
 struct baseline baseline_load(const char *path)
 {
-    struct baseline baseline = {0};
+    struct baseline baseline = {.profile = PROFILE_FULL};
     char *text = read_file(path);
     unsigned line = 0;
     for (char *lines = text, *rest; (rest = strsep(&lines, "\n"));) {
@@ -94,13 +131,9 @@ struct baseline baseline_load(const char *path)
         const char *glob = next_word(&rest, BLANK);
         if (!*glob || *glob == '#')
             continue;
-        if (strcasecmp(glob, "format") == 0) {
-            const char *version = next_word(&rest, BLANK);
-            if (strcmp(version, "1") != 0)
-                die("%s:%u: this mpikinds reads baselines of format 1, not '%s'", path, line,
-                    version);
+        if (read_setting(&baseline, glob, &rest, path, line))
             continue;
-        }
+        note_vendors(&baseline, glob);
         unsigned outcomes = parse_outcomes(&rest, path, line);
         if (!rest[strspn(rest, BLANK "#")])
             die("%s:%u: the entry needs a reason after its outcomes", path, line);
@@ -116,14 +149,16 @@ struct baseline baseline_load(const char *path)
     return baseline;
 }
 
-bool baseline_expects(struct baseline *baseline, const char *id, enum outcome outcome)
+bool baseline_expects(struct baseline *baseline, const char *id, enum profile profile,
+                      enum outcome outcome)
 {
     bool passed = outcome <= OUTCOME_OBSERVED;
     bool expected = passed;
     for (struct baseline_entry *entry = baseline->entries;
          baseline->count && entry < baseline->entries + baseline->count; entry++) {
         if (strncmp(entry->glob, id, entry->literal_length) != 0 ||
-            fnmatch(entry->glob, id, 0) != 0)
+            (profile > baseline->profile ? strcmp(entry->glob, id) : fnmatch(entry->glob, id, 0)) !=
+                0)
             continue;
         entry->matched_a_pass |= passed;
         if (entry->outcomes & 1U << outcome)

@@ -3,7 +3,7 @@
 
 #include "harness/protocol/verdict.h"
 
-#include <stddef.h>
+#include "harness/base/words.h"
 
 struct baseline_entry {
     char *glob;
@@ -16,9 +16,12 @@ struct baseline_entry {
 struct baseline {
     struct baseline_entry *entries;
     size_t count;
+    enum profile profile; /* its wildcards reach no case of a larger one */
+    struct words vendors; /* of the GPUs that it is for */
 };
 
 /* Exits, naming the line, if the file is not a baseline. */
 struct baseline baseline_load(const char *path);
 /* Whether the baseline expects this. A pass and an observation are always expected. */
-bool baseline_expects(struct baseline *baseline, const char *id, enum outcome outcome);
+bool baseline_expects(struct baseline *baseline, const char *id, enum profile profile,
+                      enum outcome outcome);

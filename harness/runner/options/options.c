@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "harness/base/text.h"
+#include "harness/base/words.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -19,10 +20,12 @@ static const char help[] =
     "\n"
     "Options:\n"
     "  -o, --output DIR    the folder for the results; it must hold none yet\n"
-    "  --gpu WHICH         auto (default), cuda, rocm, emulated-cuda, emulated-rocm or none\n"
+    "  --gpu WHICH         auto (default), none, a vendor (" GPU_VENDOR_KINDS
+    ") or emulated-VENDOR\n"
     "  --launcher COMMAND  such as 'srun --mpi=pmix'; the rank count and the program are\n"
     "                      appended, or fill {np} and {exe} (default: " DEFAULT_MPIEXEC ")\n"
     "  --profile NAME      quick, default or full\n"
+    "  --memory WHICH      only the cases on host memory, or on gpu memory\n"
     "  --require KIND      count failures on KIND, such as cuda or cuda:device; repeatable\n"
     "  --baseline FILE     accept what FILE lists, and expect every other case to pass\n"
     "  --resume            carry on with the unfinished run in DIR\n"
@@ -34,32 +37,25 @@ static const char help[] =
     "  -h, --help          print this text\n"
     "  --version           print the version\n"
     "\n"
-    "run exits 0 when nothing required failed, 1 when something did, and 2 on a usage or\n"
-    "set-up error or when no case gave evidence.\n";
+    "run exits 0 when all that is required was shown to work, 1 when some of it failed or gave no\n"
+    "evidence, and 2 on a usage or set-up error or when no case at all gave evidence.\n";
 
 #define TRY_HELP "; try 'mpikinds --help'"
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"gpu", required_argument, NULL, 'g'},
-    {"launcher", required_argument, NULL, 'l'},
-    {"profile", required_argument, NULL, 'p'},
-    {"require", required_argument, NULL, 'q'},
-    {"baseline", required_argument, NULL, 'b'},
-    {"resume", no_argument, NULL, 'r'},
-    {"isolate", no_argument, NULL, 'i'},
-    {"timeout", required_argument, NULL, 't'},
-    {"io-dir", required_argument, NULL, 'd'},
-    {"rank", required_argument, NULL, 'k'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {"label", required_argument, NULL, 'n'},
-    {0},
+    {"output", required_argument, NULL, 'o'},   {"gpu", required_argument, NULL, 'g'},
+    {"launcher", required_argument, NULL, 'l'}, {"profile", required_argument, NULL, 'p'},
+    {"require", required_argument, NULL, 'q'},  {"baseline", required_argument, NULL, 'b'},
+    {"resume", no_argument, NULL, 'r'},         {"isolate", no_argument, NULL, 'i'},
+    {"timeout", required_argument, NULL, 't'},  {"io-dir", required_argument, NULL, 'd'},
+    {"rank", required_argument, NULL, 'k'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},        {"label", required_argument, NULL, 'n'},
+    {"memory", required_argument, NULL, 'm'},   {0},
 };
 
 static const char *const command_names[] = {"list", "run", "debug"};
 /* The letters of long_options that each command takes. */
-static const char *const command_options[] = {"p", "oglpqbritdn", "glpdk"};
+static const char *const command_options[] = {"pm", "oglpqbritdnm", "glpdk"};
 
 static int choice(const char *option, const char *value, const char *const *names, int count)
 {
@@ -81,26 +77,63 @@ static double parse_timeout(const char *value)
     return seconds;
 }
 
+static int choice_among(const char *option, const char *value, struct words names)
+{
+    int index = choice(option, value, (const char *const *)names.items, (int)names.count);
+    words_free(&names);
+    return index;
+}
+
+static struct words requirable_names(void)
+{
+    struct words names = {0};
+    words_add(&names, KIND_KEYS);
+    words_add(&names, "mpi");
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++)
+        words_add(&names, vendor->name);
+    for (const char *const *kind = memory_kinds; *kind; kind++)
+        words_add(&names, *kind);
+    return names;
+}
+
 static void add_required(struct options *options, char *kinds)
 {
-    static const char *const names[] = {"memory-kinds", "cuda",   "cuda:device", "cuda:managed",
-                                        "cuda:host",    "rocm",   "rocm:device", "rocm:managed",
-                                        "rocm:host",    "system", "mpi",         "mpi:alloc_mem"};
     static struct text list;
     for (const char *kind; (kind = strsep(&kinds, ","));) {
-        choice("--require", kind, names, LENGTH(names));
+        choice_among("--require", kind, requirable_names());
         text_printf(&list, "%s%s", list.length ? "," : "", kind);
     }
     options->required = text_string(&list);
 }
 
+char *gpu_choice_name(struct gpu_choice gpu)
+{
+    const char *name = gpu.automatic ? "auto" : gpu.vendor ? gpu.vendor->name : "none";
+    return formatted("%s%s", gpu.emulated ? "emulated-" : "", name);
+}
+
+static struct gpu_choice parse_gpu(const char *value)
+{
+    struct gpu_choice choices[2 + 2 * MEMORY_KIND_COUNT] = {{.automatic = true}, {0}};
+    size_t count = 2;
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++)
+        for (int emulated = 0; emulated < 2; emulated++)
+            choices[count++] = (struct gpu_choice){.vendor = vendor, .emulated = emulated};
+    struct words names = {0};
+    for (size_t i = 0; i < count; i++)
+        words_take(&names, gpu_choice_name(choices[i]));
+    return choices[choice_among("--gpu", value, names)];
+}
+
 static void apply(struct options *options, int letter, char *value)
 {
-    static const char *const gpus[] = {"auto",          "cuda",          "rocm",
-                                       "emulated-cuda", "emulated-rocm", "none"};
+    static const char *const memories[] = {"host", "gpu"};
     switch (letter) {
     case 'o': options->output = value; break;
-    case 'g': options->gpu = gpus[choice("--gpu", value, gpus, LENGTH(gpus))]; break;
+    case 'g': options->gpu = parse_gpu(value); break;
+    case 'm':
+        options->memory = memories[choice("--memory", value, memories, LENGTH(memories))];
+        break;
     case 'l': options->launcher = value; break;
     case 'p': options->profile = choice("--profile", value, profile_names, PROFILE_COUNT); break;
     case 'q': add_required(options, value); break;
@@ -127,7 +160,7 @@ static const char *name_of(int letter)
 struct options parse_options(int argc, char **argv)
 {
     struct options options = {.program = argv[0],
-                              .gpu = "auto",
+                              .gpu.automatic = true,
                               .required = "",
                               .debugged_rank = "0",
                               .profile = PROFILE_DEFAULT,

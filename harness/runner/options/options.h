@@ -3,19 +3,29 @@
 
 #include "harness/protocol/verdict.h"
 
-#include <stddef.h>
+#include "kinds/vendors.h"
 
 #define DEFAULT_TIMEOUT 10
 
 enum command { COMMAND_LIST, COMMAND_RUN, COMMAND_DEBUG };
+
+struct gpu_choice {
+    bool automatic;
+    const struct vendor *vendor; /* NULL for no GPU */
+    bool emulated;
+};
+
+/* As --gpu spells it. The caller frees it. */
+char *gpu_choice_name(struct gpu_choice choice);
 
 struct options {
     enum command command;
     const char *program; /* as the user typed it */
     char **globs;
     size_t glob_count;
-    const char *output, *gpu, *launcher, *baseline, *io_dir; /* NULL when not given, but `gpu` */
-    const char *label;
+    /* NULL when not given. */
+    const char *output, *launcher, *baseline, *io_dir, *label, *memory;
+    struct gpu_choice gpu;
     const char *required; /* a list of kinds */
     const char *debugged_rank;
     enum profile profile;

@@ -45,7 +45,7 @@ def page(column: Column, case_id: str) -> Page:
                 ".",
             )
         )
-    blocks += [Heading("To run it again"), Code(rerun_command(column, record))]
+    blocks += [Heading("To run it again"), Code(rerun_command(column, record.id))]
     blocks += [
         Heading(column.title),
         Items(column.facts()),

@@ -3,8 +3,9 @@
 from ..document import Block, Content, Entry, Heading, Items, Link, Page, Table, say
 from ..standard import published_claims
 from ..table import Column, procedures_of
+from ..verdicts import contradicts
 
-DEVICE = "cuda:device"
+DEVICE = published_claims()["kind"]
 
 
 def _lists_for(column: Column) -> dict[str, list[str]]:
@@ -16,7 +17,7 @@ def _lists_for(column: Column) -> dict[str, list[str]]:
 def _beside(column: Column, procedure: str) -> list[Content]:
     claim = next((word for word, names in _lists_for(column).items() if procedure in names), "")
     cell = column.cell(procedure, DEVICE)
-    contradicted = cell.status == "no" if claim == "works" else claim and cell.status == "yes"
+    contradicted = claim and contradicts(claim == "works", cell.status)
     return [
         claim or "not listed",
         Entry(

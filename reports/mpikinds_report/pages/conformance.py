@@ -1,25 +1,19 @@
 """The conformance table: clause by library."""
 
+from collections.abc import Sequence
+
 from ..document import Block, Content, Entry, Items, Link, Page, Table, count_of, say
 from ..kinds import STANDARD_KINDS
-from ..results import FAILURES, Record
+from ..results import Record
 from ..standard import Clause, clauses
 from ..table import Column
-from .evidence import exchange_lines, is_unimplemented
+from ..verdicts import CLAUSE_VERDICTS, clause_verdict, passed
+from .evidence import exchange_lines
 
-VERDICTS = {
-    "conforms": "every case passed, or took a legal reading, which is named",
-    "a reading alone": "the clause leaves the library a choice, and this is its choice",
-    "violated": "a required case failed",
-    "deviates": "a case failed that is not required, such as one of a definition",
-    "unconfirmed": "no case failed, but some gave no evidence",
-    "no evidence": "no case could run; the details say why",
-    "not implemented": "the library predates the feature",
-}
 MAX_EXAMPLES = 3
 
 
-def _examples(records: list[Record]) -> list[str]:
+def _examples(records: Sequence[Record]) -> list[str]:
     by_check = {record.id.partition(",")[0]: record for record in reversed(records)}
     return [
         line
@@ -29,46 +23,22 @@ def _examples(records: list[Record]) -> list[str]:
 
 
 def judge(column: Column, name: str) -> Entry:
-    everything = column.citing.get(name, [])
-    if is_unimplemented(everything):
-        return Entry("not implemented", "absent")
     # A library is free not to support GPU memory that it does not claim.
     records = [
         record
-        for record in everything
-        if record.required or column.is_claimed(record.memory) or record.id.startswith("kinds/")
+        for record in column.citing.get(name, [])
+        if column.is_required(record.memory) or record.id.startswith("kinds/")
     ]
-    failed = [record for record in records if record.outcome in FAILURES]
-    passed = [record for record in records if record.passed]
-    doubtful = [
-        record
-        for record in records
-        if record.outcome == "inconclusive"
-        or record.passed_on_second_try
-        or record.skip_reason in ("blocked", "stopped-early")
-    ]
-    if failed:
-        verdict = "violated" if any(record.required for record in failed) else "deviates"
-        share = f"{len(failed)} of {count_of(len(failed) + len(passed), 'case')} failed"
-        return Entry(
-            verdict, "no" if verdict == "violated" else "partial", [share, *_examples(failed)]
-        )
-    if not passed:
-        return Entry("no evidence", "unknown", _examples(records)[:1])
-    not_run = sum(column.not_run(name, kind) for kind in STANDARD_KINDS if column.is_claimed(kind))
-    if doubtful or not_run:
-        missing = f"{count_of(len(doubtful) + not_run, 'case')} gave no evidence"
-        return Entry(
-            "unconfirmed", "unconfirmed", [f"{len(passed)} passed; {missing}", *_examples(doubtful)]
-        )
-    if broken := [record for record in passed if record.reading == "fails"]:
-        return Entry("conforms, but fails on odd input", "partial", _examples(broken))
-    if any(record.outcome == "pass" for record in passed):
-        return Entry("conforms", "yes")
-    readings = ", ".join(dict.fromkeys(str(record.reading) for record in passed))
-    if clauses()[name].strength in ("may", "advice"):
-        return Entry(readings)
-    return Entry(f"conforms: {readings}", "yes")
+    not_run = sum(column.not_run(name, kind) for kind in STANDARD_KINDS if column.is_required(kind))
+    verdict = clause_verdict(records, not_run, clauses()[name].strength in ("may", "advice"))
+    passes, others = sum(map(passed, records)), len(verdict.because)
+    counts = {
+        "violated": f"{others} of {count_of(others + passes, 'case')} failed",
+        "deviates": f"{others} of {count_of(others + passes, 'case')} failed",
+        "unconfirmed": f"{passes} passed; {count_of(others + not_run, 'case')} gave no evidence",
+    }
+    details = [counts[verdict.text]] if verdict.text in counts else []
+    return Entry(verdict.text, verdict.status, details + _examples(verdict.because))
 
 
 def verdicts_of(column: Column) -> dict[str, Entry]:
@@ -91,7 +61,7 @@ def page(columns: list[Column]) -> Page | None:
             "KINDS is the info key mpi_memory_alloc_kinds, and ASSERT is "
             "mpi_assert_memory_alloc_kinds. Sections have the numbers of the PDF of MPI 5.0."
         ),
-        Items([f"{verdict}: {meaning}" for verdict, meaning in VERDICTS.items()]),
+        Items([f"{verdict}: {meaning}" for verdict, meaning in CLAUSE_VERDICTS.items()]),
         Table(
             ["Clause", "Section", "Strength", *(column.full_title for column in columns), "Text"],
             [_row(name, clause, columns) for name, clause in tested.items()],

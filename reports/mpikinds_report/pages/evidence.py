@@ -8,8 +8,7 @@ from ..document import Link, Paragraph, printable, say
 from ..results import Record
 from ..standard import Question
 from ..table import Column
-
-WITHHELD = "(withheld)"
+from ..upgrade import WITHHELD
 
 
 def aspect(record: Record) -> str:
@@ -27,26 +26,29 @@ def exchange_lines(record: Record) -> list[str]:
     return lines
 
 
-def rerun_command(column: Column, record: Record, glob: str | None = None) -> str:
-    """For the record's case, or for a glob of cases on its memory."""
+def _value(value: str, variable: str) -> str:
+    """A withheld value becomes a variable, without which the shell refuses to run the command."""
+    return f'"${{{variable}:?}}"' if value == WITHHELD else shlex.quote(printable(value))
+
+
+def rerun_command(column: Column, selection: str) -> str:
+    """For an id, or for a glob."""
     manifest = column.run.manifest
-    settings = [
-        f"{name}={value}"
+    words = [
+        f"{name}={_value(value, name)}"
         for name, value in manifest["environment"].items()
-        if value != WITHHELD and re.fullmatch(r"\w+", name)
+        if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
     ]
-    emulated = "emulated-" if column.evidence == "emulated" else ""
-    gpu = emulated + manifest["gpu"]["vendor"] if manifest["gpu"] else "none"
-    words = ["env", *settings] if settings else []
-    words += ["mpikinds", "run", glob or record.id, "--gpu", gpu]
-    words += ["--profile", manifest["profile"]] if glob and manifest["profile"] != "default" else []
-    return f'{shlex.join(map(printable, words))} -o "$(mktemp -d)"'
+    words += ["mpikinds", "run", shlex.quote(printable(selection))]
+    options = manifest["rerun_options"]
+    if "*" in selection and manifest["profile"] != "default":
+        options = [*options, "--profile", manifest["profile"]]
+    for option, value in zip(options[::2], options[1::2], strict=False):
+        variable = re.sub(r"[^A-Z]", "_", option.lstrip("-").upper())
+        words += [shlex.quote(printable(option)), _value(value, variable)]
+    return f'{" ".join(words)} -o "$(mktemp -d)"'
 
 
 def our_reading(question: Question) -> Paragraph:
     section = Link(question.section.name, question.section.url)
     return say(f"Our reading: {question.reading} {question.reason} See ", section, ".")
-
-
-def is_unimplemented(records: list[Record]) -> bool:
-    return bool(records) and all(record.skip_reason == "absent" for record in records)

@@ -7,7 +7,8 @@ from ..document import Block, Content, Entry, Heading, Page, Table, say
 from ..results import Record
 from ..standard import questions
 from ..table import Column
-from .evidence import aspect, exchange_lines, is_unimplemented, our_reading
+from ..verdicts import are_absent
+from .evidence import aspect, exchange_lines, our_reading
 
 # The later ones are on the pages of their subjects.
 QUESTIONS = [f"Q{number}" for number in range(1, 16)]
@@ -16,7 +17,7 @@ QUESTIONS = [f"Q{number}" for number in range(1, 16)]
 def _answer(record: Record | None) -> Content:
     if record is None:
         return "not run"
-    if is_unimplemented([record]):
+    if are_absent([record]):
         return Entry("not implemented", "absent")
     details = [record.message, *exchange_lines(record)]
     return (

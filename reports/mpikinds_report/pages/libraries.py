@@ -1,8 +1,8 @@
 """Each library's configuration, with a summary of its cells."""
 
-from ..cells import STATUSES
 from ..document import Bars, Block, Heading, Items, Page
 from ..table import Column, procedures_of
+from ..verdicts import STATUSES
 
 
 def page(columns: list[Column]) -> Page:

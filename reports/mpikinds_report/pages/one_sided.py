@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 
 from .. import atomics
-from ..cells import status_of
 from ..document import Block, Content, Entry, Heading, Items, Page, Table, count_of, say
 from ..results import Record
 from ..standard import questions
 from ..table import Column
+from ..verdicts import status_of
 from .evidence import aspect, exchange_lines, our_reading
 
 # The check that answers each, the question, and what the standard says.
@@ -45,7 +45,7 @@ COMMON_QUESTIONS = (
     (
         "erroneous_barrier",
         "Has the data arrived after only a barrier?",
-        "Nothing promises it. This probe breaks the rules on purpose, and a program that relies "
+        "Nothing promises it. This case breaks the rules on purpose, and a program that relies "
         "on its answer is wrong.",
     ),
     (

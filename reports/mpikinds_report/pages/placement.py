@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 
-from ..cells import status_of
 from ..document import Block, Content, Entry, Heading, Page, Table, say
 from ..results import Record
 from ..standard import questions
 from ..table import Column, procedures_of
+from ..verdicts import status_of
 from .evidence import our_reading
 from .procedures import kind_in
 
-ARGUMENT_QUESTIONS = ("Q16", "Q17")
+ARGUMENT_QUESTIONS = ("Q16", "Q17", "Q19")
 
 
 def _joined(answers: dict[str, str]) -> Content:
@@ -32,7 +32,10 @@ def _buffers(column: Column, procedure: str) -> Content:
     return _joined({on: status_of(records, 0) for on, records in sorted(by_placement.items())})
 
 
-def _readings(column: Column, procedure: str, question: str) -> Content:
+def _answer(column: Column, procedure: str, question: str) -> Content:
+    if procedure in questions()[question].procedures:
+        cell = column.cell(procedure, str(kind_in(column, "device")))
+        return Entry(cell.status, cell.status, cell.notes)
     records = column.grouped.get((procedure, str(kind_in(column, "device")), question), [])
     return _joined(
         {
@@ -66,7 +69,7 @@ def page(columns: list[Column]) -> Page | None:
     for name in ARGUMENT_QUESTIONS:
         question = questions()[name]
         rows = [
-            [procedure, *(_readings(column, procedure, name) for column in columns)]
+            [procedure, *(_answer(column, procedure, name) for column in columns)]
             for procedure in procedures
         ]
         if answered := [row for row in rows if any(row[1:])]:

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from ..cells import STATUSES
 from ..document import Block, Code, Content, Entry, Heading, Items, Link, Page, Table, count_of, say
 from ..kinds import is_gpu
 from ..table import Column, procedures_of
+from ..verdicts import STATUSES, failed, passed
 from .evidence import rerun_command
 
 TITLE = "Which MPI procedures work on which memory"
@@ -115,17 +115,17 @@ def file_name(text: str) -> str:
 def _cell_blocks(column: Column, procedure: str, kind: str) -> list[Block]:
     cell = column.cell(procedure, kind)
     records = column.grouped.get((procedure, kind, None), [])
-    passed = sum(record.passed for record in records)
+    passes = sum(map(passed, records))
     blocks: list[Block] = [
         Heading(f"{column.title}: {column.heading(kind)}", 3, cell_anchor(procedure, column, kind)),
         say(
             Entry(cell.status, cell.status),
-            f" {passed} of {count_of(len(records), 'case')} passed.",
+            f" {passes} of {count_of(len(records), 'case')} passed.",
         ),
     ]
     if cell.notes:
         blocks.append(Items(cell.notes))
-    troubled = [record for record in records if record.failed or record.outcome == "inconclusive"]
+    troubled = [record for record in records if failed(record) or record.outcome == "inconclusive"]
     # The plainest case of each outcome first.
     troubled.sort(
         key=lambda record: (
@@ -140,7 +140,7 @@ def _cell_blocks(column: Column, procedure: str, kind: str) -> list[Block]:
             lines.append(f"and {count_of(len(troubled) - len(shown), 'more case')}")
         blocks.append(Code("\n".join(lines)))
     if records and cell.status not in ("yes", "absent"):
-        blocks.append(Code(rerun_command(column, records[0], f"api/{procedure}/{kind}/*")))
+        blocks.append(Code(rerun_command(column, f"api/{procedure}/{kind}/*")))
     return blocks
 
 

@@ -48,10 +48,22 @@ void notes_clear(struct notes *notes)
     text_truncate(&notes->measurements, 0);
 }
 
-void notes_write(const struct notes *notes, struct text *record)
+const char *notes_members(struct notes *notes)
 {
+    struct text *both = &notes->both;
+    text_truncate(both, 0);
     if (notes->exchange.length)
-        text_printf(record, ", \"exchange\": [%s]", notes->exchange.chars);
-    if (notes->measurements.length)
-        text_printf(record, ", \"measurements\": {%s}", notes->measurements.chars);
+        text_printf(both, "\"exchange\": [%s]", notes->exchange.chars);
+    if (notes->measurements.length) {
+        json_key(both, "measurements");
+        text_printf(both, "{%s}", notes->measurements.chars);
+    }
+    return text_string(both);
+}
+
+void notes_free(struct notes *notes)
+{
+    text_free(&notes->exchange);
+    text_free(&notes->measurements);
+    text_free(&notes->both);
 }

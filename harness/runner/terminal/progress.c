@@ -1,6 +1,6 @@
 /* Progress: one line that is redrawn on a terminal, plain lines in a log. */
 #include "harness/base/clock.h"
-#include "run.h"
+#include "terminal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +30,9 @@ void progress_clear(void)
     fflush(stdout);
 }
 
+/* The results that took this process time, from which the time left is estimated. */
+static size_t timed_results;
+
 static void print_counts(const struct run *run, double elapsed)
 {
     const struct tally *tally = &run->tally;
@@ -37,23 +40,32 @@ static void print_counts(const struct run *run, double elapsed)
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         failed += is_failure(outcome) ? tally->outcomes[outcome].count : 0;
     long left =
-        (long)(elapsed / (double)tally->launched * (double)(tally->to_launch - tally->launched));
+        (long)(elapsed / (double)timed_results * (double)(run->catalogue.count - tally->recorded));
     printf("%zu/%zu cases: %zu passed, %zu failed; %ld:%02ld left", tally->recorded,
            run->catalogue.count, tally->outcomes[OUTCOME_PASS].count, failed, left / 60, left % 60);
 }
 
-void progress_note(struct run *run, const struct case_entry *entry, const struct verdict *verdict)
+/* One line for a cell, not hundreds. */
+static void print_first_failure(const struct run *run, const struct result *result)
+{
+    static bool *shown;
+    if (!shown)
+        shown = must_allocate(run->catalogue.cell_count * sizeof *shown);
+    if (shown[result->entry->cell->index])
+        return;
+    shown[result->entry->cell->index] = true;
+    printf("%s %s\n", outcome_names[result->verdict.outcome], result->entry->id);
+    fflush(stdout);
+}
+
+void progress_note(const struct run *run, const struct result *result)
 {
     static double last_shown;
     double now = seconds_now();
-    if (last_shown == 0)
+    if (timed_results++ == 0)
         last_shown = on_terminal() ? now - SECONDS_BETWEEN_DRAWS : now;
-
-    if (!on_terminal() && is_failure(verdict->outcome) && !entry->cell->shown_failing) {
-        entry->cell->shown_failing = true; /* one line for a cell, not hundreds */
-        printf("%s %s\n", outcome_names[verdict->outcome], entry->id);
-        fflush(stdout);
-    }
+    if (!on_terminal() && is_failure(result->verdict.outcome))
+        print_first_failure(run, result);
     if (now - last_shown < (on_terminal() ? SECONDS_BETWEEN_DRAWS : SECONDS_BETWEEN_LINES))
         return;
     last_shown = now;

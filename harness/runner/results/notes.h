@@ -8,10 +8,12 @@
 struct notes {
     struct text exchange;     /* the items of a JSON array */
     struct text measurements; /* the members of a JSON object */
+    struct text both;
 };
 
 /* Does nothing for another type of frame. */
 void notes_add(struct notes *notes, const struct frame *frame);
 void notes_clear(struct notes *notes);
-/* Adds them to a record as members. */
-void notes_write(const struct notes *notes, struct text *record);
+/* As members of a record. It lasts until the next call. */
+const char *notes_members(struct notes *notes);
+void notes_free(struct notes *notes);

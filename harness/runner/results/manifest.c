@@ -1,8 +1,10 @@
+#include "manifest.h"
+
 #include "config.h"
 #include "harness/base/clock.h"
 #include "harness/base/json.h"
+#include "kinds/grammar.h"
 #include "privacy.h"
-#include "run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,15 +42,19 @@ static void list_member(struct text *out, const char *key, char *const *items, s
     text_add(out, "]");
 }
 
+static void taken_list_member(struct text *out, const char *key, struct words items)
+{
+    list_member(out, key, items.items, items.count);
+    words_free(&items);
+}
+
 static void settings_member(struct text *out, const char *key, const struct words *settings)
 {
     member(out, key);
     text_add(out, "{");
     for (char *const *setting = words_list(settings); *setting; setting++) {
         char *name = formatted("%.*s", (int)strcspn(*setting, "="), *setting);
-        char *value = public_value(*setting);
-        json_string_member(out, name, value);
-        free(value);
+        json_string_member(out, name, public_value(*setting));
         free(name);
     }
     text_add(out, "}");
@@ -62,11 +68,63 @@ static void gpu_member(struct text *out, const struct run *run)
         return;
     }
     text_add(out, "{");
-    json_string_member(out, "vendor", run->launcher.gpu_vendor);
+    json_string_member(out, "vendor", run->launcher.gpu.vendor->name);
     json_string_member(out, "name", run->facts.gpu_name);
     json_string_member(out, "driver", run->facts.gpu_driver);
     json_string_member(out, "runtime", run->facts.gpu_runtime);
     text_add(out, "}");
+}
+
+static void claims_member(struct text *out, const struct facts *facts)
+{
+    member(out, "claims");
+    text_add(out, "{");
+    json_string_member(out, "mpi_memory_alloc_kinds", facts->memory_kinds);
+    text_add(out, ", \"queries\": {");
+    for (char *const *query = words_list(&facts->queries); *query; query++) {
+        json_key(out, *query);
+        json_bool(out, words_have(&facts->true_queries, *query));
+    }
+    text_add(out, "}}");
+
+    struct words claimed = {0};
+    for (const char *const *kind = memory_kinds; *kind; kind++)
+        if (vendor_of(*kind) && claim_to(facts, *kind))
+            words_add(&claimed, *kind);
+    taken_list_member(out, "claimed_kinds", claimed);
+}
+
+static struct words elements_of(const char *kinds)
+{
+    struct words elements = {0};
+    for (char *element; (element = kinds_next(&kinds));)
+        words_take(&elements, element);
+    return elements;
+}
+
+static void add_option(struct words *words, const char *option, const char *value)
+{
+    if (value && *value) {
+        words_add(words, option);
+        words_add(words, value);
+    }
+}
+
+struct words rerun_options(const struct run *run)
+{
+    const struct options *options = &run->options;
+    struct words words = {0};
+    words_add(&words, "--gpu");
+    words_take(&words, gpu_choice_name(run->launcher.gpu));
+    if (options->launcher)
+        add_option(&words, "--launcher",
+                   is_public_command(&run->launcher.template) ? options->launcher : WITHHELD);
+    add_option(&words, "--io-dir", options->io_dir ? WITHHELD : NULL);
+    if (options->timeout != DEFAULT_TIMEOUT) {
+        words_add(&words, "--timeout");
+        words_take(&words, formatted("%g", options->timeout));
+    }
+    return words;
 }
 
 /* The size of each cell in the profile, from which reports see what was not run. */
@@ -77,7 +135,7 @@ static void cells_member(struct text *out, const struct run *run)
     const char *separator = "\n    ";
     for (size_t i = 0; i < run->catalogue.cell_count; i++) {
         const struct cell *cell = run->catalogue.cells[i];
-        if (!cell->in_profile || !memory_is_available(cell->memory, run->launcher.gpu_vendor))
+        if (!cell->in_profile || !is_available(cell, run->launcher.gpu.vendor))
             continue;
         text_printf(out, "%s{", separator);
         json_string_member(out, "procedure", *cell->procedure ? cell->procedure : NULL);
@@ -103,6 +161,7 @@ char *manifest_json(const struct run *run, bool complete)
     string_member(&out, "mpi_version", run->facts.mpi_version);
     string_member(&out, "profile", profile_names[options->profile]);
     list_member(&out, "selection", options->globs, options->glob_count);
+    string_member(&out, "memory", options->memory);
     taken_member(&out, "selection_digest", formatted("%016" PRIx64, run->catalogue.digest));
     string_member(&out, "require", options->required);
     member(&out, "timeout");
@@ -114,10 +173,11 @@ char *manifest_json(const struct run *run, bool complete)
     settings_member(&out, "environment", &environment);
     words_free(&environment);
     settings_member(&out, "added_environment", &run->launcher.environment);
-    member(&out, "claims");
-    text_add(&out, "{");
-    json_string_member(&out, "mpi_memory_alloc_kinds", run->facts.memory_kinds);
-    text_printf(&out, ", \"queries\": {%s}}", text_string(&run->facts.queries));
+    taken_list_member(&out, "rerun_options", rerun_options(run));
+    const struct request *request = &run->launcher.gpu_request;
+    string_member(&out, "request", request->option ? request->values[0] : NULL);
+    claims_member(&out, &run->facts);
+    taken_list_member(&out, "required_kinds", elements_of(run->requirements.kinds));
     string_member(&out, "gpu_switch", run->facts.gpu_switch);
     string_member(&out, "gpu_advice", run->facts.gpu_advice);
     string_member(&out, "placement", run->facts.placement);
@@ -126,6 +186,11 @@ char *manifest_json(const struct run *run, bool complete)
     list_member(&out, "unmodelled", run->unmodelled.items, run->unmodelled.count);
     member(&out, "complete");
     json_bool(&out, complete);
+    member(&out, "selected");
+    text_printf(&out, "%zu", run->catalogue.count);
+    taken_list_member(&out, "unmet",
+                      complete ? unmet_requirements(&run->tally, &run->requirements)
+                               : (struct words){0});
     member(&out, "launches");
     text_printf(&out, "%u", run->launcher.launches);
     member(&out, "seconds");
@@ -135,14 +200,7 @@ char *manifest_json(const struct run *run, bool complete)
     return text_take(&out);
 }
 
-static double number_member(const char *manifest, const char *key)
-{
-    struct json_value value = json_member(manifest, key);
-    double number = value.start ? strtod(value.start, NULL) : 0;
-    return number >= 0 && number < 1e9 ? number : 0;
-}
-
-void manifest_resume(struct run *run, const char *earlier, const char *path)
+void manifest_resume(struct run *run, const char *earlier)
 {
     static const char *const must_match[][2] = {
         {"format", "another format of results"},
@@ -154,32 +212,32 @@ void manifest_resume(struct run *run, const char *earlier, const char *path)
         {"placement", "ranks that were placed differently"},
         {"profile", "another --profile"},
         {"selection", "other globs"},
+        {"memory", "another --memory"},
         {"selection_digest", "other cases"},
         {"require", "another --require"},
         {"timeout", "another --timeout"},
         {"isolate", "another --isolate"},
         {"launcher", "another --launcher"},
         {"environment", "another environment"},
+        {"request", "a launcher that took another request for memory kinds"},
         {"claims", "a library that claimed other support"},
         {"gpu_switch", "a library whose GPU support was switched differently"},
     };
+    const char *folder = run->options.output;
     if (!json_is_object(earlier))
-        die("cannot resume: %s is damaged", path);
+        die("cannot resume: the run.json in %s is damaged", folder);
     char *now = manifest_json(run, false);
     for (size_t i = 0; i < LENGTH(must_match); i++) {
         struct json_value then = json_member(earlier, must_match[i][0]);
         struct json_value wanted = json_member(now, must_match[i][0]);
         if (!json_same(then, wanted))
-            die("cannot resume: %s was made with %s\n  then: %.*s\n  now:  %.*s", path,
+            die("cannot resume: %s was made with %s\n  then: %.*s\n  now:  %.*s", folder,
                 must_match[i][1], (int)(then.length < 300 ? then.length : 300),
                 then.start ? then.start : "", (int)(wanted.length < 300 ? wanted.length : 300),
                 wanted.start);
     }
     free(now);
 
-    run->launcher.launches += (unsigned)number_member(earlier, "launches");
-    run->earlier_seconds = number_member(earlier, "seconds");
-    struct json_value calls = json_member(earlier, "unmodelled");
-    for (struct json_value call = {0}; json_next_item(calls, &call);)
-        words_take(&run->unmodelled, json_text(call));
+    run->launcher.launches += (unsigned)json_number(json_member(earlier, "launches"));
+    run->earlier_seconds = json_number(json_member(earlier, "seconds"));
 }

@@ -1,9 +1,9 @@
-#include "catalogue.h"
+#include "listing.h"
 
 #include "harness/base/clock.h"
 #include "harness/base/install.h"
-#include "harness/runner/launch/job.h"
-#include "kinds/grammar.h"
+#include "harness/base/words.h"
+#include "job.h"
 
 #include <fnmatch.h>
 #include <search.h>
@@ -27,6 +27,8 @@ enum {
     MOVES_DATA,
     OPTIONAL,
     TIME_FACTOR,
+    SECONDS,
+    COPIES,
     ABOUT_KIND_KEYS,
     PREREQUISITE,
     OUTLASTS_CRASHES,
@@ -60,6 +62,8 @@ static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
             return cell;
     }
     struct cell *cell = must_allocate(sizeof *cell);
+    cell->index = catalogue->cell_count;
+    cell->vendor = vendor_of(fields[MEMORY]);
     cell->procedure = interned(fields[PROCEDURE]);
     cell->clause = interned(fields[CLAUSE]);
     cell->memory = interned(fields[MEMORY]);
@@ -73,7 +77,8 @@ static struct group *group_of(struct catalogue *catalogue, const char *name)
         if (strcmp(catalogue->groups[i]->name, name) == 0)
             return catalogue->groups[i];
     struct group *group = must_allocate(sizeof *group);
-    *group = (struct group){.name = interned(name), .requests = {"", ""}};
+    *group = (struct group){
+        .index = catalogue->group_count, .name = interned(name), .requests = {"", ""}};
     catalogue->groups = grown(catalogue->groups, catalogue->group_count, sizeof(void *));
     return catalogue->groups[catalogue->group_count++] = group;
 }
@@ -106,17 +111,29 @@ static bool is_selected(const struct options *options, const char *id, bool in_p
     return selected;
 }
 
+static const char *lack_of(const struct cell *cell)
+{
+    char *text = formatted("the library has no %s",
+                           *cell->procedure ? cell->procedure : "procedure that this case needs");
+    const char *lack = interned(text);
+    free(text);
+    return lack;
+}
+
 static void add_case(struct catalogue *catalogue, const struct options *options,
                      const struct frame *frame, enum match *matches)
 {
     struct cell *cell = cell_of(catalogue, frame->fields);
     struct group *group = group_of(catalogue, frame->fields[GROUP]);
     group->ranks = (int)frame_number(frame, RANKS);
+    group->requests_its_kinds = cell->vendor && !frame_number(frame, ABOUT_KIND_KEYS);
     uint32_t position = group->size++;
     bool in_profile = frame_number(frame, PROFILE) <= options->profile;
     cell->in_profile += in_profile;
     const char *id = frame->fields[ID];
-    if (!is_selected(options, id, in_profile, matches))
+    bool on_wanted_memory =
+        !options->memory || (strcmp(options->memory, "gpu") == 0) == (cell->vendor != NULL);
+    if (!on_wanted_memory || !is_selected(options, id, in_profile, matches))
         return;
     catalogue->digest = catalogue->digest * 31 + hash_bytes(id, strlen(id));
     catalogue->entries = grown(catalogue->entries, catalogue->count, sizeof *catalogue->entries);
@@ -131,7 +148,9 @@ static void add_case(struct catalogue *catalogue, const struct options *options,
         .position = position,
         .profile = (uint8_t)frame_number(frame, PROFILE),
         .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
-        .absent = frame_number(frame, ABSENT),
+        .seconds = (uint8_t)frame_number(frame, SECONDS),
+        .copies = frame_number(frame, COPIES),
+        .why_absent = frame_number(frame, ABSENT) ? lack_of(cell) : NULL,
         .optional = frame_number(frame, OPTIONAL),
         .moves_data = frame_number(frame, MOVES_DATA),
         .about_kind_keys = frame_number(frame, ABOUT_KIND_KEYS),
@@ -145,9 +164,9 @@ static void check_matches(const struct options *options, const enum match *match
             die("'%s' matches no case of the %s profile; try --profile full", options->globs[i],
                 profile_names[options->profile]);
         if (matches[i] == MATCHED_NOTHING)
-            die("'%s' matches no case; ids look like api/MPI_Send/cuda:device/int,n=1,np=2, and "
+            die("'%s' matches no case%s; ids look like api/MPI_Send/cuda:device/int,n=1,np=2, and "
                 "'mpikinds list' prints them",
-                options->globs[i]);
+                options->globs[i], options->memory ? " on that --memory" : "");
     }
 }
 
@@ -156,40 +175,43 @@ struct catalogue catalogue_load(const struct options *options)
     struct catalogue catalogue = {0};
     enum match *matches = must_allocate(options->glob_count * sizeof *matches);
     /* An MPI that is linked to the GPU's driver must load on a login node too. */
-    char *command[] = {
-        installed_path("bin/mpikinds-rank"), "fall-back-on", "cuda", "--", "catalogue", NULL};
-    struct job job = job_start(command, (char *[]){NULL});
+    struct words command = {0};
+    words_take(&command, installed_path("bin/mpikinds-rank"));
+    for (const struct vendor *vendor = vendors; vendor->name; vendor++) {
+        words_add(&command, "fall-back-on");
+        words_add(&command, vendor->name);
+    }
+    words_add(&command, "--");
+    words_add(&command, "catalogue");
+    struct job job = job_start(words_list(&command), (char *[]){NULL});
     double deadline = seconds_now() + SECONDS_TO_LIST;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {
         if (frame_is(&frame, "case", FIELD_COUNT))
             add_case(&catalogue, options, &frame, matches);
         else if (frame_is(&frame, "setup", 3))
             add_setup(&catalogue, frame.fields);
-        else if (frame_is(&frame, "fact", 2) && !catalogue.library)
-            catalogue.library = formatted("%s", frame.fields[1]);
+        else if (frame_is(&frame, "fact", 2))
+            *(strcmp(frame.fields[0], "library") == 0 ? &catalogue.library
+                                                      : &catalogue.mpi_version) =
+                interned(frame.fields[1]);
     }
     int status = job_finish(&job);
     exit_if_stopped();
-    if (status != 0 || !catalogue.library)
+    if (status != 0 || !catalogue.library || !catalogue.mpi_version)
         die("the worker does not start. Is the MPI that it was built with still installed?\n%s",
             text_string(&job.printed));
     check_matches(options, matches);
     text_free(&job.printed);
-    free(command[0]);
+    words_free(&command);
     free(matches);
     return catalogue;
 }
 
-bool memory_is_available(const char *memory, const char *vendor)
-{
-    return !kind_is_gpu(memory) || (vendor && kinds_cover(vendor, memory));
-}
-
-void catalogue_keep_vendor(struct catalogue *catalogue, const char *vendor)
+void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor)
 {
     size_t kept = 0;
     for (size_t i = 0; i < catalogue->count; i++) {
-        if (memory_is_available(catalogue->entries[i].cell->memory, vendor))
+        if (is_available(catalogue->entries[i].cell, vendor))
             catalogue->entries[kept++] = catalogue->entries[i];
         else
             free(catalogue->entries[i].id);
@@ -197,4 +219,15 @@ void catalogue_keep_vendor(struct catalogue *catalogue, const char *vendor)
     if (kept == 0)
         die("the selected cases need GPU memory that this run does not have; see --gpu");
     catalogue->count = kept;
+}
+
+void catalogue_drop_kind_keys(struct catalogue *catalogue, const char *mpi_version)
+{
+    char *text = formatted("the library predates memory allocation kinds: it reports MPI %s and no "
+                           "mpi_memory_alloc_kinds",
+                           mpi_version);
+    for (size_t i = 0; i < catalogue->count; i++)
+        if (catalogue->entries[i].about_kind_keys)
+            catalogue->entries[i].why_absent = interned(text);
+    free(text);
 }

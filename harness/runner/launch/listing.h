@@ -1,0 +1,12 @@
+/* Gets the catalogue from the worker, and narrows it to what this run can and should do. */
+#pragma once
+
+#include "harness/runner/options/options.h"
+#include "harness/runner/policy/catalogue.h"
+
+/* Exits if a glob matches nothing. */
+struct catalogue catalogue_load(const struct options *options);
+/* Leaves out the cases on GPU memory that is not this vendor's, which may be NULL. */
+void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor);
+/* Marks the cases about the memory kind keys as absent. */
+void catalogue_drop_kind_keys(struct catalogue *catalogue, const char *mpi_version);

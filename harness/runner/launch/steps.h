@@ -1,0 +1,12 @@
+/* Starts the worker on some steps of one launch group. */
+#pragma once
+
+#include "harness/runner/policy/attempt.h"
+#include "launcher.h"
+
+/*
+ * Lowers `*count` if not all the steps fit a command line. With `debugger`, which has the settings
+ * for mpikinds-rank, faults are not trapped.
+ */
+struct job launch_steps(struct launcher *launcher, const struct step *steps, size_t *count,
+                        const char *io_dir, char *const *debugger);

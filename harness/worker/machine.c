@@ -1,0 +1,36 @@
+/* What the machine is like: where the first two ranks are, and how fast its GPU answers. */
+#include "harness/base/clock.h"
+#include "worker.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *placement_of_ranks(const struct gpu_description *description)
+{
+    /* Not the library's idea of a node, which its settings can change. */
+    struct {
+        char host[256], bus[sizeof description->bus];
+    } own = {0}, both[2];
+    gethostname(own.host, sizeof own.host - 1);
+    COPY_STRING(own.bus, description->bus);
+    ranks_gather(&own, sizeof own, both);
+    if (strcmp(both[0].host, both[1].host) != 0)
+        return "two-hosts";
+    return gpu && strcmp(both[0].bus, both[1].bus) == 0 ? "one-gpu" : "one-host";
+}
+
+double seconds_per_copy(void)
+{
+    enum { COPIES = 64 };
+    int host = 0;
+    void *device;
+    abandon_on(gpu->allocate(GPU_DEVICE, sizeof host, &device));
+    abandon_on(gpu->copy(device, &host, sizeof host));
+    ranks_barrier();
+    double start = seconds_now();
+    for (int i = 0; i < COPIES; i++)
+        abandon_on(gpu->copy(&host, device, sizeof host));
+    double seconds = (seconds_now() - start) / COPIES;
+    abandon_on(gpu->release(GPU_DEVICE, sizeof host, device));
+    return seconds;
+}

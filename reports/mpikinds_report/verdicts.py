@@ -1,0 +1,164 @@
+"""What records come to. Every status, verdict and exit status of the reports is decided here.
+
+None of them rests on a case that did not run, or that gave no evidence.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .results import Record
+
+FAILURES = ("wrong-data", "error", "host-access", "crash", "hang", "violation")
+FAILS = "fails"  # the reading of an open question whose case failed
+
+# --- A case ---
+
+
+def failed(record: Record) -> bool:
+    """Whether it counts against its cell or clause."""
+    if record.skip_reason == "blocked":
+        # A library whose spawn does not work here has broken no rule for the info keys.
+        return not record.id.startswith("kinds/")
+    return record.outcome in FAILURES or record.reading == FAILS
+
+
+def passed(record: Record) -> bool:
+    return record.outcome == "pass" or (record.outcome == "observed" and record.reading != FAILS)
+
+
+def passed_on_second_try(record: Record) -> bool:
+    """Another case may have caused the first try's failure, but so may a race in this one."""
+    return record.flaky or (record.retried and record.outcome == "pass")
+
+
+def did_not_run(record: Record) -> bool:
+    return record.skip_reason == "stopped-early"
+
+
+def lacks_evidence(record: Record) -> bool:
+    """Whether it should have passed or failed, and did neither."""
+    blocked = record.skip_reason == "blocked" and not failed(record)
+    return record.outcome == "inconclusive" or did_not_run(record) or blocked
+
+
+def might_pass(record: Record) -> bool:
+    """One that fails on host memory too says nothing about GPU memory, but it does not pass."""
+    return lacks_evidence(record) and record.inconclusive_reason != "fails-on-host"
+
+
+def are_absent(records: Sequence[Record]) -> bool:
+    return bool(records) and all(record.skip_reason == "absent" for record in records)
+
+
+def fails_the_run(record: Record) -> bool:
+    """As `mpikinds run` judges it without a baseline."""
+    return record.required and (failed(record) or lacks_evidence(record))
+
+
+# --- A cell ---
+
+STATUSES = {
+    "yes": "every case passed",
+    "partial": "some cases passed, and others failed or passed on a condition; the note says which",
+    "no": "every case that moves data failed",
+    "unconfirmed": "the cases that ran do not settle it",
+    "absent": "the library has no such procedure",
+    "unknown": "no evidence",
+}
+QUERY_EXIT = {"yes": 0, "no": 1, "partial": 1, "absent": 1, "unconfirmed": 3, "unknown": 3}
+
+
+def is_unsettled(records: Sequence[Record], not_run: int) -> bool:
+    """Whether more cases might have moved data correctly."""
+    return not_run > 0 or any(might_pass(record) and record.moves_data for record in records)
+
+
+def status_of(records: Sequence[Record], not_run: int) -> str:
+    """`not_run` counts the cases of the profile that have no record."""
+    if are_absent(records):
+        return "absent"
+    passes = list(filter(passed, records))
+    moved = any(record.moves_data for record in passes)
+    if any(map(failed, records)):
+        return "partial" if moved else "unconfirmed" if is_unsettled(records, not_run) else "no"
+    if any(record.conditions for record in passes):
+        return "partial"
+    if not passes:
+        return "unknown"
+    doubtful = any(lacks_evidence(record) or passed_on_second_try(record) for record in records)
+    return "unconfirmed" if not_run or doubtful or not moved else "yes"
+
+
+def contradicts(claims_to_work: bool, status: str) -> bool:
+    return status == ("no" if claims_to_work else "yes")
+
+
+# --- A clause ---
+
+CLAUSE_VERDICTS = {
+    "conforms": "every case passed, or took a legal reading, which is named",
+    "a reading alone": "the clause leaves the library a choice, and this is its choice",
+    "violated": "a required case failed, or was blocked by a procedure that it needs",
+    "deviates": "a case failed that is not required, such as one of a definition",
+    "unconfirmed": "no case failed, but some gave no evidence",
+    "no evidence": "no case could run; the details say why",
+    "not implemented": "the library predates the feature",
+}
+
+
+@dataclass(frozen=True)
+class ClauseVerdict:
+    text: str
+    status: str = ""  # the status of a cell that is as good
+    because: Sequence[Record] = ()
+
+
+def clause_verdict(records: Sequence[Record], not_run: int, leaves_choice: bool) -> ClauseVerdict:
+    if are_absent(records):
+        return ClauseVerdict("not implemented", "absent")
+    if failures := [record for record in records if failed(record) and not record.reading]:
+        if any(record.required for record in failures):
+            return ClauseVerdict("violated", "no", failures)
+        return ClauseVerdict("deviates", "partial", failures)
+    answers = [record for record in records if passed(record) or record.reading]
+    if not answers:
+        return ClauseVerdict("no evidence", "unknown", records[:1])
+    doubtful = [r for r in records if lacks_evidence(r) or passed_on_second_try(r)]
+    if doubtful or not_run:
+        return ClauseVerdict("unconfirmed", "unconfirmed", doubtful)
+    if broken := list(filter(failed, answers)):
+        return ClauseVerdict("conforms, but fails on odd input", "partial", broken)
+    if any(record.outcome == "pass" for record in answers):
+        return ClauseVerdict("conforms", "yes")
+    readings = ", ".join(dict.fromkeys(str(record.reading) for record in answers))
+    return (
+        ClauseVerdict(readings) if leaves_choice else ClauseVerdict(f"conforms: {readings}", "yes")
+    )
+
+
+# --- Two runs ---
+
+FIXED, REGRESSED, CHANGED, EVIDENCE_LOST = "fixed", "regressed", "changed", "evidence lost"
+
+
+def case_change(old: Record, new: Record) -> str:
+    if failed(old) and passed(new):
+        return FIXED
+    if not passed(old):
+        return CHANGED
+    if failed(new) or new.skip_reason == "absent" or (new.conditions and not old.conditions):
+        return REGRESSED
+    return EVIDENCE_LOST if lacks_evidence(new) else CHANGED
+
+
+def cell_change(pairs: Sequence[tuple[Record, Record]]) -> str:
+    """From the cases that both runs have, so that a larger profile is no change."""
+    changes = {case_change(*pair) for pair in pairs}
+    if any(failed(old) and lacks_evidence(new) for old, new in pairs):
+        changes.discard(FIXED)
+    return next((one for one in (REGRESSED, EVIDENCE_LOST, FIXED) if one in changes), CHANGED)
+
+
+def diff_exit(changes: set[str], is_whole: bool) -> int:
+    """`is_whole` says that both runs are finished, and had the same memory kinds."""
+    return 1 if REGRESSED in changes else 0 if is_whole and EVIDENCE_LOST not in changes else 3

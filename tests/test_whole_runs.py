@@ -1,0 +1,28 @@
+"""The whole suite on the two libraries that have a baseline."""
+
+from fnmatch import filter as matching
+
+import pytest
+from suite import MATRIX, ROOT
+
+WITH_BASELINE = [name for name, entry in MATRIX.items() if entry.baseline]
+
+
+@pytest.mark.parametrize("library", WITH_BASELINE)
+def test_every_result_is_as_the_baseline_expects(whole_run, library):
+    finished = whole_run(library)
+    assert finished.status == 0, finished.output[-3000:]
+    assert len(finished.records) == finished.manifest["selected"] > 4000
+
+
+def test_the_ob1_baseline_matches_no_case_that_passes_but_for_races(whole_run):
+    passes = [
+        case for case, outcome in whole_run("openmpi-5-ob1").outcomes.items() if outcome == "pass"
+    ]
+    lines = (ROOT / MATRIX["openmpi-5-ob1"].baseline).read_text().splitlines()
+    entries = [line.split(None, 2) for line in lines if "/" in line.partition(" ")[0]]
+    assert len(entries) > 40
+    matched = {
+        glob: matching(passes, glob)[:1] for glob, _, why in entries if not why.startswith("race:")
+    }
+    assert {glob: cases for glob, cases in matched.items() if cases} == {}
