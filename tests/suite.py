@@ -49,7 +49,10 @@ def runner_of(library):
 def command(*arguments, library="mpich-5", fault=None, **variables):
     variables |= SANITIZERS
     if fault:
-        variables |= {"PLANTED_FAULT": fault, "LD_PRELOAD": built(library) / "tests/libplanted.so"}
+        layer = f"{built(library)}/tests/libplanted.so"
+        if library.startswith("openmpi"):  # whose handles are symbols of the library
+            layer += f":{launcher_of(library).parent.parent}/lib/libmpi.so"
+        variables |= {"PLANTED_FAULT": fault, "LD_PRELOAD": layer}
     settings = [f"{name}={value}" for name, value in variables.items()]
     return [ROOT / "ci/with", library, *settings, runner_of(library), *arguments]
 

@@ -77,7 +77,7 @@ def test_a_short_time_limit_is_for_the_software_gpu_alone(gpu_machine, tmp_path)
 
 
 def test_the_time_limit_follows_the_copies_of_a_case_and_the_speed_of_the_gpu(tmp_path):
-    cases = "api/MPI_Allgather/cuda:device/int,n=1031,np=2*layout=*"
+    cases = "api/MPI_Allgather/cuda:device/int,n=1031,np=2,layout=struct"
     finished = run(tmp_path, cases, "--timeout", "1", fault="slow-gpu", **ON_GPU)
     assert {record["outcome"] for record in finished.records.values()} == {"error"}
     assert all(record["seconds"] > 1 for record in finished.records.values())
@@ -103,7 +103,7 @@ def test_a_rank_under_flux_takes_the_gpu_of_its_local_id():
         "FLUX_TASK_LOCAL_ID": "2",
         "SLURM_LOCALID": "0",
     }
-    rank = [build / "bin/mpikinds-rank", "probe", "cuda"]
+    rank = [build / "bin/mpikinds-rank", "find-gpu", "cuda"]
     assert (
         "device 2 was set"
         in subprocess.run(rank, env=variables, capture_output=True, text=True).stderr

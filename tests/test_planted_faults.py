@@ -49,7 +49,7 @@ def test_the_librarys_output_cannot_pass_for_a_result(tmp_path):
     ) == {"pass"}
 
 
-def test_a_hang_that_does_not_recur_is_not_believed(tmp_path):
+def test_a_hang_that_does_not_recur_is_not_accepted(tmp_path):
     finished = run(tmp_path / "r", BROKEN, *QUICK, fault="hang-once", PLANTED_MARKER=tmp_path / "m")
     assert finished.records[BROKEN]["outcome"] == "pass"
     assert finished.records[BROKEN]["flaky"]

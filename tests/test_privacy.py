@@ -19,7 +19,7 @@ ONCE_CUT_SHORT = {"OMPI_MCA_btl_tcp_if_include": "10.20.30.0/24", "I_MPI_ROOT": 
 
 
 def rerun_in(text):
-    return re.search(r"(?:rerun: |^)(.* run api/.*)", text, re.MULTILINE)[1]
+    return re.search(r"^(?:  rerun: )?(.* run api/.*)", text, re.MULTILINE)[1]
 
 
 def test_only_values_that_are_known_to_be_harmless_are_kept(report, tmp_path):

@@ -41,7 +41,7 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"yes", true, TRIPLES, .needs = IN_PLACE},
     }},
     /* Which buffers are of the kind under test. The others are system memory. */
-    [DIM_PLACEMENT] = {"on", "on", {
+    [DIM_LOCATION] = {"on", "on", {
         {"own", EVERY_ROLE & ~OTHER_END, TRIPLES, .needs = NOT_SYSTEM | PARTNER},
         {"all", EVERY_ROLE, TRIPLES},
         {"send", SEND, TRIPLES, .needs = NOT_SYSTEM | TWO_BUFFERS},
@@ -149,7 +149,7 @@ bool row_is_allowed(const struct row *row, unsigned traits)
     bool inter = is(row, DIM_COMM, true);
     bool in_place = is(row, DIM_IN_PLACE, true);
     bool early = is(row, DIM_ARRIVAL, true);
-    bool on_rank_0 = is(row, DIM_PLACEMENT, EVERY_ROLE | RANK_0_ONLY);
+    bool on_rank_0 = is(row, DIM_LOCATION, EVERY_ROLE | RANK_0_ONLY);
     bool rank_0_is_bare = is(row, DIM_EXPOSED, true);
     if (is(row, DIM_RANKS, 1) &&
         (inter || early || on_rank_0 || rank_0_is_bare || is(row, DIM_ROOT, true)))
@@ -164,11 +164,11 @@ bool row_is_allowed(const struct row *row, unsigned traits)
     if (early && is(row, DIM_PEER, true))
         return false;
     /* Without a root, no rank has a send buffer then. */
-    if (in_place && is(row, DIM_PLACEMENT, SEND) && !(traits & ROOTED))
+    if (in_place && is(row, DIM_LOCATION, SEND) && !(traits & ROOTED))
         return false;
     /* The library picks the memory of these windows. */
-    bool places_target = traits & NOT_SYSTEM && row->at[DIM_PLACEMENT] != COVER_UNSET &&
-                         value_of(row, DIM_PLACEMENT)->number & TARGET;
+    bool places_target = traits & NOT_SYSTEM && row->at[DIM_LOCATION] != COVER_UNSET &&
+                         value_of(row, DIM_LOCATION)->number & TARGET;
     return !(places_target &&
              (is(row, DIM_FLAVOR, FLAVOR_ALLOCATE) || is(row, DIM_FLAVOR, FLAVOR_SHARED)));
 }

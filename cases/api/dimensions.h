@@ -11,7 +11,7 @@ enum dimension {
     DIM_RANKS,
     DIM_ROOT,
     DIM_IN_PLACE,
-    DIM_PLACEMENT,
+    DIM_LOCATION,
     DIM_LAYOUT,
     DIM_POINTER,
     DIM_COMM,
@@ -37,7 +37,7 @@ enum dimension {
 #define USER_OP_QUESTION 100
 #define MAX_RANKS 4
 
-/* What a buffer is for. A placement is the set of roles that get the memory under test. */
+/* What a buffer is for. A location is the set of roles that get the memory under test. */
 enum role {
     HOST_ONLY = 0,
     SEND = 1 << 0,

@@ -26,9 +26,9 @@ const struct allocator *tested_allocator(const struct call *c)
 
 static bool is_under_test(const struct call *c, enum role role)
 {
-    long long placement = setting(c, DIM_PLACEMENT);
+    long long location = setting(c, DIM_LOCATION);
     int question = c->row->at[DIM_QUESTION];
-    return placement & role && (!(placement & RANK_0_ONLY) || current.rank == 0) &&
+    return location & role && (!(location & RANK_0_ONLY) || current.rank == 0) &&
            (!question || question == USER_OP_QUESTION);
 }
 

@@ -51,7 +51,7 @@ static void add_each(struct rows *rows, struct row base, enum dimension dimensio
         if (value_of(&row, DIM_COUNT)->number > INT_MAX)
             row.at[DIM_ELEMENT] = ELEMENT_UINT8;
         if (!row_is_allowed(&row, traits))
-            row = row_with(row, DIM_PLACEMENT, "origin", traits);
+            row = row_with(row, DIM_LOCATION, "origin", traits);
         if (row_is_allowed(&row, traits))
             rows_add(rows, row);
     }
@@ -124,7 +124,7 @@ static void add_other_allocators(struct rows *rows, struct row row, const char *
 static void add_rounds_of_many_blocks(struct rows *rows, struct row row, unsigned traits)
 {
     if (traits & NOT_SYSTEM)
-        row = row_with(row, DIM_PLACEMENT, "origin", traits);
+        row = row_with(row, DIM_LOCATION, "origin", traits);
     row = row_with(row, DIM_LAYOUT, "vector", traits);
     row = row_with(row, DIM_FLAVOR, "dynamic", traits);
     row = row_with(row, DIM_EPOCH, "lock", traits);
@@ -141,7 +141,7 @@ static struct variants choose_variants(unsigned traits, const struct allocator *
 
     rows_add(rows, small);
     if (thorough) {
-        add_each(rows, small, DIM_PLACEMENT, traits, PAIRS, TRIPLES);
+        add_each(rows, small, DIM_LOCATION, traits, PAIRS, TRIPLES);
         add_each(rows, small, DIM_IN_PLACE, traits, PAIRS, TRIPLES);
     }
     rows_add(rows, large);

@@ -1,6 +1,6 @@
 /*
  * The matrix of atomics: the bodies in cases/api/procedures/one_sided.c, with every legal operation
- * and datatype, and then every pair with a count, window, epoch and placement.
+ * and datatype, and then every pair with a count, window, epoch and location.
  */
 #include "cases/api/suite.h"
 #include "cases/api/variants.h"
@@ -49,7 +49,7 @@ static void offer(struct cover_problem *problem, enum dimension dimension, size_
 
 static void add_crossings(struct rows *rows, struct row base, unsigned traits)
 {
-    static const enum dimension crossed[] = {DIM_COUNT, DIM_PLACEMENT, DIM_FLAVOR, DIM_EPOCH};
+    static const enum dimension crossed[] = {DIM_COUNT, DIM_LOCATION, DIM_FLAVOR, DIM_EPOCH};
     struct cover_problem problem = {.defaults = base, .allowed = is_legal, .context = &traits};
     for (size_t i = 0; i < LENGTH(crossed); i++) {
         const struct value *values = dimensions[crossed[i]].values;

@@ -26,6 +26,9 @@ void frame_begin(struct frame_writer *writer, const char *type)
 {
     if (writer->length > sizeof writer->bytes / 2)
         frame_flush(writer);
+    /* A launcher may put an unfinished line of either stream in front, and then cut the two short. */
+    if (writer->length == 0)
+        writer->bytes[writer->length++] = '\n';
     writer->frame_start = writer->length;
     memcpy(writer->bytes + writer->length, MARKER, strlen(MARKER));
     writer->length += strlen(MARKER);
@@ -81,7 +84,7 @@ void frame_end(struct frame_writer *writer)
     writer->length += (size_t)sprintf(writer->bytes + writer->length, "%08" PRIx32 "\n", sum);
 }
 
-/* A launcher that tags or buffers output would otherwise cut a frame into a library's long line. */
+/* The library's output could otherwise land in the middle of a frame. */
 void frame_reserve_output(void)
 {
     output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

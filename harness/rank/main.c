@@ -3,7 +3,7 @@
  * can set up the rank's surroundings, on whatever host, and leave the launcher's alone.
  *
  *   hello                         shows that the rank was started
- *   probe VENDOR                  reports whether this rank sees a real GPU
+ *   find-gpu VENDOR               reports whether this rank sees a real GPU
  *   [SETTING...] -- ARGUMENT...   becomes the worker with those arguments
  */
 #include "gpu/gpu.h"
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         frame_send("hello", "", "");
         return 0;
     }
-    if (argc == 3 && strcmp(argv[1], "probe") == 0) {
+    if (argc == 3 && strcmp(argv[1], "find-gpu") == 0) {
         const char *failure = gpu_start(argv[2], &(struct gpu_description){0});
         if (!failure && gpu_emulator())
             failure = "the software GPU is loaded in place of the driver";

@@ -15,7 +15,7 @@ COSTS = {"is": 1.0, "at least": 1.05, "at most": 1.1, "other than": 1.3}
 # then match any cause that the default variant has, and explain nothing.
 UNCROSSED = ("datatype", "op", "stress", "allocator")
 
-PLACEMENTS = {
+LOCATIONS = {
     "all": "all buffers",
     "own": "its own buffer alone",
     "rank0": "rank 0's buffers alone",
@@ -36,7 +36,7 @@ class Condition:
                 in_place = (values == "yes") == (self.relation == "is")
                 return "MPI_IN_PLACE" if in_place else "separate buffers"
             case "on":
-                buffers = (PLACEMENTS.get(on, f"the {on} buffer alone") for on in self.values)
+                buffers = (LOCATIONS.get(on, f"the {on} buffer alone") for on in self.values)
                 return f"{relation}{' or '.join(buffers)} in this memory"
             case "count":
                 return f"a count of {relation}{values}"

@@ -7,7 +7,7 @@
 #define ORIGINS 3
 #define TURNS 12
 
-struct contest {
+struct contention {
     struct event events[ORIGINS][TURNS];
     struct history histories[ORIGINS];
     int64_t counter;
@@ -15,7 +15,7 @@ struct contest {
 };
 
 /* Origins take atomic turns in a random order. */
-static void play(struct contest *c)
+static void play(struct contention *c)
 {
     memset(c, 0, sizeof *c);
     int64_t left_at[ORIGINS] = {0};
@@ -34,7 +34,7 @@ static void play(struct contest *c)
     }
 }
 
-static bool is_faulted(const struct contest *c, int64_t final)
+static bool is_faulted(const struct contention *c, int64_t final)
 {
     char *fault = history_fault(c->histories, ORIGINS, final);
     bool found = fault != NULL;
@@ -45,7 +45,7 @@ static bool is_faulted(const struct contest *c, int64_t final)
 TEST(every_serial_order_passes_and_its_overlap_is_counted)
 {
     for (int round = 0; round < 2000; round++) {
-        struct contest c;
+        struct contention c;
         play(&c);
         EXPECT(!is_faulted(&c, c.counter));
         size_t overlap = 0;
@@ -58,7 +58,7 @@ TEST(every_serial_order_passes_and_its_overlap_is_counted)
 TEST(a_lost_update_a_repeated_ticket_and_a_wild_value_are_found)
 {
     for (int round = 0; round < 2000; round++) {
-        struct contest c;
+        struct contention c;
         play(&c);
         EXPECT(is_faulted(&c, c.counter - 1));
         struct event *victim = &c.events[0][random_below(TURNS)];

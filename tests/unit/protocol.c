@@ -17,7 +17,7 @@ static char *framed(const char *first, const char *second)
     frame_add(&writer, second);
     frame_end(&writer);
     writer.bytes[writer.length - 1] = '\0';
-    return writer.bytes;
+    return writer.bytes + writer.frame_start;
 }
 
 TEST(any_text_survives_a_frame)

@@ -94,7 +94,7 @@ static char *why_no_gpu(struct launcher *launcher, const struct vendor *vendor)
     char *why_not = NULL;
     struct question question = {
         .take = take_gpu, .answer = &why_not, .excuse = "libcuda.so.1: cannot open"};
-    words_add(&question.arguments, "probe");
+    words_add(&question.arguments, "find-gpu");
     words_add(&question.arguments, vendor->name);
     if (!ask(launcher, question))
         return formatted("the launcher needs libcuda.so.1, which is not installed");

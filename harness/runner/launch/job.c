@@ -64,7 +64,7 @@ static bool take_frame(struct job *job, struct frame *frame)
         for (char *nul = line; (nul = memchr(nul, '\0', (size_t)(line + length - nul)));)
             *nul = ' ';
         bool framed = frame_parse(line, frame);
-        if (*line || !framed) {
+        if (*line) {
             collect(job, line, strlen(line));
             collect(job, "\n", 1);
         }

@@ -46,7 +46,7 @@ struct result {
     const char *notes;
 };
 
-/* `control` is NULL unless the case failed on GPU memory. */
+/* `control` is NULL if the case needed none. */
 struct result result_of(const struct attempt *attempt, const struct attempt *control);
 struct result result_without_control(const struct attempt *attempt);
 struct result result_skipped(const struct case_entry *entry, const char *reason, const char *why);

@@ -24,7 +24,7 @@ enum stage { FIRST_TRY, SETUP_CHECK, SECOND_TRY, CONTROL, SECOND_CONTROL, DONE }
 struct case_state {
     const struct case_entry *entry;
     enum stage stage;
-    /* The failure in doubt, or the one that waits for its host control. */
+    /* The failure that is tried again, or the one that waits for its host control. */
     struct attempt *failure;
     struct earlier_tries earlier;
     struct case_state *next_in_cell, *next_in_group;
@@ -76,7 +76,7 @@ static struct cell_state *cell_of(const struct policy *policy, const struct case
     return &policy->cells[state->entry->cell->index];
 }
 
-/* --- Which failures are in doubt --- */
+/* --- Which failures need a retry --- */
 
 static const char *cause_of(const struct attempt *attempt)
 {
@@ -233,7 +233,9 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     cell->vain_retries +=
         failed ? state->earlier.retried && *attempt->verdict.unmodelled : state->earlier.flaky;
     block_the_like(policy, state, attempt);
-    if (failed && state->entry->cell->vendor && !*attempt->verdict.unmodelled) {
+    /* These two do not blame the procedure, so they need no host control. */
+    bool is_excused = *attempt->verdict.blocked_by || *attempt->verdict.unmodelled;
+    if (failed && state->entry->cell->vendor && !is_excused) {
         keep_failure(state, attempt);
         state->stage = CONTROL;
     } else {

@@ -70,15 +70,15 @@ void make_folder(const char *path)
 void prepare_folder(const char *path)
 {
     make_folder(path);
-    char *trial = formatted("%s/.mpikinds-XXXXXX", path);
-    int descriptor = mkstemp(trial);
+    char *sample = formatted("%s/.mpikinds-XXXXXX", path);
+    int descriptor = mkstemp(sample);
     bool works = descriptor >= 0 && write(descriptor, "\n", 1) == 1;
     int error = errno;
     if (descriptor >= 0) {
-        unlink(trial);
+        unlink(sample);
         close(descriptor);
     }
-    free(trial);
+    free(sample);
     if (!works)
         die("cannot write in %s: %s", path, strerror(error));
 }

@@ -133,7 +133,7 @@ static void print_stale_entries(const struct run *run)
     }
 }
 
-static void print_doubts(const struct run *run)
+static void print_caveats(const struct run *run)
 {
     const struct tally *tally = &run->tally;
     if (tally->retried.count)
@@ -187,7 +187,7 @@ int print_summary(const struct run *run)
                   &tally->failed);
     print_counts(run);
     print_claims(run);
-    print_doubts(run);
+    print_caveats(run);
     print_stale_entries(run);
     printf("Results%s: %s\n", run->launcher.gpu.emulated ? " (emulated GPU)" : "",
            run->options.output);

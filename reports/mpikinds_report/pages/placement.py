@@ -24,12 +24,12 @@ def _joined(answers: dict[str, str]) -> Content:
 
 
 def _buffers(column: Column, procedure: str) -> Content:
-    by_placement: dict[str, list[Record]] = defaultdict(list)
+    by_location: dict[str, list[Record]] = defaultdict(list)
     for record in column.grouped.get((procedure, str(kind_in(column, "device")), None), []):
         # Other layouts have faults of their own, which would hide the answer.
         if "on" in record.variant and record.variant.get("layout", "plain") == "plain":
-            by_placement[str(record.variant["on"])].append(record)
-    return _joined({on: status_of(records, 0) for on, records in sorted(by_placement.items())})
+            by_location[str(record.variant["on"])].append(record)
+    return _joined({on: status_of(records, 0) for on, records in sorted(by_location.items())})
 
 
 def _answer(column: Column, procedure: str, question: str) -> Content:
@@ -60,9 +60,9 @@ def page(columns: list[Column]) -> Page | None:
     blocks: list[Block] = [
         Heading("Which buffers may be in device memory?"),
         say(
-            "The status of each placement, with predefined datatypes. A name such as send or "
+            "The status of each location, with predefined datatypes. A name such as send or "
             "origin means that buffer alone; own leaves the other end on the host; rank0 is one "
-            "rank's buffers. A single status holds for every placement."
+            "rank's buffers. A single status holds for every location."
         ),
         Table(header, [row for row in rows if any(row[1:])]),
     ]
@@ -78,4 +78,4 @@ def page(columns: list[Column]) -> Page | None:
                 our_reading(question),
                 Table(header, answered),
             ]
-    return Page("placement", "Argument placement", blocks)
+    return Page("placement", "Buffer locations", blocks)
