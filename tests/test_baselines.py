@@ -75,7 +75,7 @@ def test_a_bad_baseline_is_named(tmp_path, content, cause):
 
 
 def test_a_written_baseline_accepts_its_run_and_covers_no_pass(tmp_path):
-    cases = ["api/MPI_Allreduce/*np=2*", "api/MPI_Iallreduce*/*np=2*", "api/MPI_Send*_c/*"]
+    cases = ["api/MPI_Allreduce/*", "api/MPI_Iallreduce*", "api/MPI_Send*_c/*"]
     how = {"library": "openmpi-5-ob1", "gpu": "emulated-cuda"}
     first = run(tmp_path / "first", *cases, **how)
     path = tmp_path / "baseline.txt"

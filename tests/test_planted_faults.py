@@ -145,7 +145,7 @@ def test_a_trapped_access_ends_no_job_and_counts_only_when_required(gpu_aware):
     finished, record = gpu_aware("device-touch", "--require", "cuda")
     assert not any(attempt.get("ended_job") for attempt in finished.attempts)
     assert record["cause"] == {
-        "function": "MPI_Allgather",
+        "function": "gather_on_device",
         "library": "libplanted.so",
         "buffer": "recvbuf",
     }

@@ -47,11 +47,15 @@ def cell_of(folder, cases, planned=None):
         ([case(moves_data=False)], "unconfirmed"),
         ([skipped("absent")], "absent"),
         ([case("inconclusive")], "unknown"),
-        ([], "unknown"),
     ],
 )
 def test_statuses(tmp_path, cases, status):
     assert cell_of(tmp_path, cases).status == status
+
+
+def test_a_cell_that_an_unfinished_run_never_reached_is_unknown(tmp_path):
+    [column] = columns_of([load_run(write_run(tmp_path, [], planned=3, complete=False))])
+    assert column.cell("MPI_Send", "cuda:device").status == "unknown"
 
 
 def test_cases_that_were_not_selected_keep_a_cell_from_yes(tmp_path):
@@ -158,7 +162,7 @@ def test_text_from_a_library_stays_text(tmp_path, capsys, form):
     def page_with(text):
         cases = [case(op="sum"), case("error", fields={"message": text}, op=text)]
         return rendered(
-            form, capsys, write_run(tmp_path, cases, library=text, environment={"UCX_X": text})
+            form, capsys, write_run(tmp_path, cases, library=text, environment={"UCX_TLS": text})
         )
 
     page = page_with(HOSTILE)

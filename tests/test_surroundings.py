@@ -50,6 +50,7 @@ def test_a_report_that_runs_out_of_memory_gives_no_answer(megabytes):
         capture_output=True,
         text=True,
         preexec_fn=limit,
+        timeout=120,
     )
     assert (process.returncode, process.stdout[:3]) in ((2, ""), (0, "yes")), process.stderr
     assert "Traceback" not in process.stderr

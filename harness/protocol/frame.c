@@ -26,7 +26,8 @@ void frame_begin(struct frame_writer *writer, const char *type)
 {
     if (writer->length > sizeof writer->bytes / 2)
         frame_flush(writer);
-    /* A launcher may put an unfinished line of either stream in front, and then cut the two short. */
+    /* A launcher may put an unfinished line of either stream in front, and then cut the two short.
+     */
     if (writer->length == 0)
         writer->bytes[writer->length++] = '\n';
     writer->frame_start = writer->length;

@@ -2,8 +2,13 @@
 #include "harness/base/clock.h"
 #include "worker.h"
 
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define LONG_OUTPUT_BYTES (256 << 10)
 
 const char *placement_of_ranks(const struct gpu_description *description)
 {
@@ -33,4 +38,22 @@ double seconds_per_copy(void)
     double seconds = (seconds_now() - start) / COPIES;
     abandon_on(gpu->release(GPU_DEVICE, sizeof host, device));
     return seconds;
+}
+
+/* A launcher that tags lines keeps an unfinished one, and gets slower the longer that grows. */
+void end_long_output(void)
+{
+    static int counters = -2;
+    static unsigned long long written;
+    if (counters == -2)
+        counters = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
+    char text[96] = "";
+    const char *count =
+        pread(counters, text, sizeof text - 1, 0) > 0 ? strstr(text, "wchar:") : NULL;
+    unsigned long long now = count ? strtoull(count + strlen("wchar:"), NULL, 10) : 0;
+    if (now - written > LONG_OUTPUT_BYTES) {
+        fflush(stdout);
+        fputc('\n', stderr);
+        written = now;
+    }
 }

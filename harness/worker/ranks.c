@@ -48,6 +48,7 @@ void ranks_disconnect(void)
 static void share(const void *mine, size_t size)
 {
     int count = 0;
+    end_long_output();
     for (int peer = 0; peer < ranks; peer++) {
         if (peer == rank)
             continue;

@@ -71,6 +71,9 @@ double seconds_per_copy(void);
 /* Collective, on two ranks: "one-gpu", "one-host" or "two-hosts". */
 const char *placement_of_ranks(const struct gpu_description *description);
 
+/* Ends the line on standard error, if this process has written much since the last time. */
+void end_long_output(void);
+
 /* --- io_folder.c and loop.c --- */
 
 void leave_io_folder(void);

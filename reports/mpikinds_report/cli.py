@@ -11,7 +11,7 @@ from .compare import Comparison
 from .document import printable
 from .pages import case, procedures
 from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
-from .support import Support
+from .support import support_for
 from .table import Column, columns_of
 from .verdicts import QUERY_EXIT
 
@@ -130,8 +130,8 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _query(options: argparse.Namespace) -> int:
-    support = (Support.published if options.published else Support.from_results)(options.dir)
-    answer = support.query(
+    folder = published.find(options.dir) if options.published else Path(options.dir)
+    answer = support_for(folder, options.procedure).query(
         options.procedure, options.kind, *options.where, evidence=options.evidence
     )
     evidence = [f"evidence: {answer.evidence}"] if answer.evidence != "none" else []

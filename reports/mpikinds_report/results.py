@@ -152,12 +152,17 @@ def record_lines(path: Path, complete: bool) -> Iterator[tuple[int, str]]:
         raise ResultsError(f"{path}:{number + 1}: {error}") from error
 
 
-def load_run(folder: Path) -> Run:
+def load_run(folder: Path, procedure: str | None = None) -> Run:
+    """With a procedure, the records of the others are only counted."""
     manifest = load_manifest(folder)
     path = records_path(folder)
     decode = msgspec.json.Decoder(Record).decode
     records: dict[str, Record] = {}
+    wanted, others = f'"{procedure}"' if procedure else "", 0
     for number, line in record_lines(path, manifest["complete"]):
+        if wanted not in line and line.endswith("}\n"):
+            others += 1
+            continue
         try:
             record = decode(line)
         except msgspec.ValidationError as error:
@@ -171,9 +176,9 @@ def load_run(folder: Path) -> Run:
             record = msgspec.structs.replace(record, inconclusive_reason=reason)
         if records.setdefault(record.id, record) is not record:
             raise ResultsError(f"{path}:{number}: a second record of {record.id}")
-    if manifest["complete"] and len(records) < manifest["selected"]:
+    if manifest["complete"] and len(records) + others < manifest["selected"]:
         raise ResultsError(
-            f"{path} is cut short: it has {len(records)} records, and the run made at least "
-            f"{manifest['selected']}"
+            f"{path} is cut short: it has {len(records) + others} records, and the run made at "
+            f"least {manifest['selected']}"
         )
     return Run(folder, manifest, list(records.values()))

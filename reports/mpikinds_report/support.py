@@ -13,7 +13,7 @@ from pathlib import Path
 from . import published
 from .cells import judge
 from .kinds import STANDARD_KINDS, is_gpu
-from .results import Record, ResultsError, library_name, load_run
+from .results import Record, ResultsError, library_name, load_manifest, load_run
 from .table import Column, columns_of
 from .verdicts import QUERY_EXIT
 
@@ -128,6 +128,12 @@ def _narrowed(records: list[Record], name: str, relation: str, value: str) -> li
         for r in having
         if (_spelling(str(r.variant[name])) == _spelling(value)) == (relation == "=")
     ]
+
+
+def support_for(folder: Path, procedure: str) -> "Support":
+    """For questions about one procedure, which need only its records."""
+    names = {cell["procedure"] for cell in load_manifest(folder)["cells"] if not cell["clause"]}
+    return Support(columns_of([load_run(folder, _pick(procedure, names, "procedure"))])[0])
 
 
 class Support:
