@@ -14,6 +14,13 @@ void rows_add(struct rows *rows, struct row row)
     rows->items[rows->count++] = row;
 }
 
+void cover_offer(struct cover_problem *problem, struct cover_value value)
+{
+    if (problem->value_count == COVER_MAX_VALUES)
+        die("more values than COVER_MAX_VALUES");
+    problem->values[problem->value_count++] = value;
+}
+
 /* The search for the values up to one version. Values are known by their place in `values`. */
 struct search {
     const struct cover_problem *problem;

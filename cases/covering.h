@@ -4,12 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define COVER_MAX_DIMENSIONS 24
+#define COVER_MAX_DIMENSIONS 32
 #define COVER_MAX_VALUES 96
 #define COVER_UNSET 0xff
 
 struct row {
     unsigned char at[COVER_MAX_DIMENSIONS]; /* the index of each dimension's value */
+    long long numbers[2]; /* for values of the first two that no table has; the search keeps them */
 };
 
 struct rows {
@@ -38,6 +39,8 @@ struct cover_problem {
     bool (*allowed)(const struct row *row, const void *context);
     const void *context;
 };
+
+void cover_offer(struct cover_problem *problem, struct cover_value value);
 
 /* Adds rows to those that are there. The result depends on nothing but the arguments. */
 void cover(const struct cover_problem *problem, struct rows *rows);

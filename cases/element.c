@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_CONTRIBUTORS 8
+/* More factors than this would overflow the smallest types, so the others are 1. */
+#define MAX_FACTORS 4
 
 /* Two's complement in 64 bits, whatever the type. */
 struct number {
@@ -81,17 +82,30 @@ static bool is_logical(enum operation operation)
     return operation == OP_LAND || operation == OP_LOR || operation == OP_LXOR;
 }
 
+static unsigned lowest_of(uint64_t contributors)
+{
+    return (unsigned)__builtin_ctzll(contributors);
+}
+
+/* The bits that a sum over all ranks may add to its terms. */
+static int carry_bits(int ranks)
+{
+    return ranks <= 8 ? 3 : 5;
+}
+
 /* `own` is random for each contributor, and `shared` the same for all at one position. */
-static struct number contributed(const struct element *element, enum operation operation,
+static struct number contributed(const struct element *element, const struct contribution *data,
                                  unsigned contributor, uint64_t own, uint64_t shared)
 {
+    enum operation operation = data->operation;
+    unsigned ranks = (unsigned)data->ranks;
     static const int64_t factors[] = {1, 2, 3, 2, -1, -2, -3, -2};
     struct field field = element->value;
     uint64_t other = pattern_key(own, 1);
     bool is_unsigned = field.form == UNSIGNED;
     uint64_t top_bit = (uint64_t)1 << (exact_bits(field) - 1);
     /* One contributor at most has the top bit, so that unsigned sums and products still fit. */
-    uint64_t own_top_bit = is_unsigned && shared % MAX_CONTRIBUTORS == contributor ? top_bit : 0;
+    uint64_t own_top_bit = is_unsigned && shared % (2ULL * ranks) == contributor ? top_bit : 0;
 
     if (element->group == LOGICAL)
         return (struct number){own & 1, 0};
@@ -100,9 +114,13 @@ static struct number contributed(const struct element *element, enum operation o
             own & 1 ? 0 : spread(field, 1ULL << (63 - other % (8ULL * field.size)), 0), 0};
     switch (operation) {
     case OP_SUM:
-        return (struct number){spread(field, own, 4) | own_top_bit,
-                               spread(element->second, other, 4)};
+    case OP_USER:
+        return (struct number){spread(field, own, carry_bits(data->ranks) + 1) | own_top_bit,
+                               spread(element->second, other, carry_bits(data->ranks) + 1)};
+    case OP_USER_ORDERED: return (struct number){(uint32_t)own | 0x10000U, 0};
     case OP_PROD:
+        if ((contributor + (shared >> 8)) % ranks >= MAX_FACTORS)
+            return (struct number){1, 0};
         if (is_unsigned && shared >> 63)
             return (struct number){own_top_bit | 1, 0};
         return (struct number){(uint64_t)factors[own % (is_unsigned ? 4 : 8)],
@@ -115,6 +133,13 @@ static struct number contributed(const struct element *element, enum operation o
     }
 }
 
+/* Each word is the map x -> high * x + low, in 16 bits. The result is the first, then the second.
+ */
+static uint32_t composed(uint32_t first, uint32_t second)
+{
+    return (first >> 16) * (second >> 16) << 16 | ((first * (second >> 16) + second) & 0xffff);
+}
+
 static struct number combined(const struct element *element, enum operation operation,
                               struct number a, struct number b)
 {
@@ -123,7 +148,9 @@ static struct number combined(const struct element *element, enum operation oper
     if ((operation == OP_MAXLOC || operation == OP_MINLOC) && a.value == b.value)
         return a.second < b.second ? a : b;
     switch (operation) {
-    case OP_SUM: return (struct number){a.value + b.value, a.second + b.second};
+    case OP_SUM:
+    case OP_USER: return (struct number){a.value + b.value, a.second + b.second};
+    case OP_USER_ORDERED: return (struct number){composed((uint32_t)a.value, (uint32_t)b.value), 0};
     case OP_PROD:
         return (struct number){a.value * b.value - a.second * b.second,
                                a.value * b.second + a.second * b.value};
@@ -150,11 +177,9 @@ static void compute_any(const struct element *element, struct contribution data,
         uint64_t shared = pattern_key(data.key, data.position + i);
         struct number result = {0};
         bool first = true;
-        for (unsigned who = 0; who < MAX_CONTRIBUTORS; who++) {
-            if (!(data.contributors & 1U << who))
-                continue;
-            struct number next =
-                contributed(element, data.operation, who, pattern_key(shared, who), shared);
+        for (uint64_t left = data.contributors; left; left &= left - 1) {
+            unsigned who = lowest_of(left);
+            struct number next = contributed(element, &data, who, pattern_key(shared, who), shared);
             result = first ? next : combined(element, data.operation, result, next);
             first = false;
         }
@@ -163,17 +188,28 @@ static void compute_any(const struct element *element, struct contribution data,
     }
 }
 
-/* Nearly all bytes that the suite checks are ints that are moved or summed. */
+/* Nearly all bytes that the suite checks are ints or doubles that are moved or summed. */
 static void compute_int_sums(struct contribution data, size_t count, int32_t *to)
 {
-    int spare_bits = data.operation == OP_SUM ? 3 : 0;
+    int spare_bits = data.operation == OP_NONE ? 0 : carry_bits(data.ranks);
     memset(to, 0, count * sizeof *to);
-    for (unsigned who = 0; who < MAX_CONTRIBUTORS; who++) {
-        uint64_t key = pattern_key(data.key, who);
-        if (data.contributors & 1U << who)
-            for (uint32_t i = 0; i < (uint32_t)count; i++)
-                to[(size_t)i] +=
-                    (int32_t)pattern_word(key, (uint32_t)data.position + i) >> spare_bits;
+    for (uint64_t left = data.contributors; left; left &= left - 1) {
+        uint64_t key = pattern_key(data.key, lowest_of(left));
+        for (uint32_t i = 0; i < (uint32_t)count; i++)
+            to[(size_t)i] += (int32_t)pattern_word(key, (uint32_t)data.position + i) >> spare_bits;
+    }
+}
+
+/* Each has 48 bits, so that 32 of them have an exact sum. */
+static void compute_double_sums(struct contribution data, size_t count, double *to)
+{
+    memset(to, 0, count * sizeof *to);
+    for (uint64_t left = data.contributors; left; left &= left - 1) {
+        uint64_t key = pattern_key(data.key, lowest_of(left));
+        for (uint32_t i = 0; i < (uint32_t)count; i++) {
+            int32_t word = (int32_t)pattern_word(key, (uint32_t)data.position + i);
+            to[(size_t)i] += 65536.0 * word + (word >> 7 & 0xffff);
+        }
     }
 }
 
@@ -191,12 +227,47 @@ void elements_compute(const struct element *element, struct contribution data, s
                       char *to)
 {
     bool moved = data.operation == OP_NONE;
-    if (element == &elements[ELEMENT_INT] && (moved || data.operation == OP_SUM))
+    bool adds_up = moved || data.operation == OP_SUM || data.operation == OP_USER;
+    if (element == &elements[ELEMENT_INT] && adds_up)
         compute_int_sums(data, count, (int32_t *)to);
-    else if (element == &elements[ELEMENT_UINT8] && moved)
+    else if (element->type == MPI_DOUBLE && adds_up)
+        compute_double_sums(data, count, (double *)to);
+    else if (element->size == 1 && element->value.form == UNSIGNED && element->group != LOGICAL &&
+             moved)
         compute_moved_bytes(data, count, to);
     else
         compute_any(element, data, count, to);
+}
+
+static uint64_t bits_in(struct field field, const char *element)
+{
+    long double value = load(field, element);
+    /* A library may pass noise, which need not be a whole number in range. */
+    return value >= 0 && value < 0x1p64L    ? (uint64_t)value
+           : value < 0 && value >= -0x1p63L ? (uint64_t)(int64_t)value
+                                            : 0;
+}
+
+void elements_combine(const struct element *element, enum operation operation, const char *in,
+                      char *inout)
+{
+    struct number result =
+        combined(element, operation,
+                 (struct number){bits_in(element->value, in), bits_in(element->second, in)},
+                 (struct number){bits_in(element->value, inout), bits_in(element->second, inout)});
+    store(element->value, result.value, inout);
+    store(element->second, result.second, inout);
+}
+
+bool element_is_portable(const struct element *element)
+{
+    bool is_narrowed = element->type == MPI_LONG || element->type == MPI_UNSIGNED_LONG;
+    return !is_narrowed && element->group != PAIR && element->value.size <= sizeof(double);
+}
+
+bool element_is_padded_pair(const struct element *element)
+{
+    return element->group == PAIR && element->value.size + element->second.size != element->size;
 }
 
 bool element_is_loose(const struct element *element, enum operation operation)

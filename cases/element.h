@@ -47,9 +47,16 @@ enum operation {
     OP_MINLOC,
     OP_REPLACE,
     OP_NO_OP,
+    OP_USER,         /* a sum */
+    OP_USER_ORDERED, /* associative, but not commutative */
     OP_COUNT,
     OP_NONE = OP_COUNT /* the data is only moved */
 };
+
+static inline bool is_user_defined(enum operation operation)
+{
+    return operation == OP_USER || operation == OP_USER_ORDERED;
+}
 
 struct operation_info {
     const char *name;
@@ -66,13 +73,22 @@ extern const struct operation_info operations[OP_COUNT];
 struct contribution {
     uint64_t key;
     enum operation operation;
-    unsigned contributors; /* up to 8, and at most 4 at once */
+    uint64_t contributors; /* there are two for each rank */
     uint64_t position;
+    int ranks; /* up to 32; no more contributors than that, or than two, are combined at once */
 };
 
 /* Writes `count` elements side by side. The values suit the operation: none overflows or rounds. */
 void elements_compute(const struct element *element, struct contribution data, size_t count,
                       char *to);
+
+/* What a user-defined operation does: inout = in op inout. */
+void elements_combine(const struct element *element, enum operation operation, const char *in,
+                      char *inout);
+
+/* Whether its external32 form is its own bytes, with each number big-endian. */
+bool element_is_portable(const struct element *element);
+bool element_is_padded_pair(const struct element *element);
 
 /* Whether equal values can have different bytes: padding, -0.0, or any non-zero for true. */
 bool element_is_loose(const struct element *element, enum operation operation);

@@ -69,4 +69,6 @@ const struct operation_info operations[OP_COUNT] = {
     [OP_MINLOC] = {"minloc", MPI_MINLOC, PAIR},
     [OP_REPLACE] = {"replace", MPI_REPLACE, ~0U},
     [OP_NO_OP] = {"no_op", MPI_NO_OP, ~0U},
+    [OP_USER] = {"user", MPI_OP_NULL, ORDERED | COMPLEX},
+    [OP_USER_ORDERED] = {"user_ordered", MPI_OP_NULL, C_INTEGER},
 };

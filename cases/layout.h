@@ -4,7 +4,7 @@
 #include "element.h"
 
 #define DERIVED_WIDTH 4
-#define MAX_LAYOUT_EXTENT 9
+#define MAX_LAYOUT_EXTENT 12
 
 struct layout {
     int width;                  /* elements in an item */
@@ -15,8 +15,10 @@ struct layout {
 };
 
 extern const struct layout plain_layout, contiguous_layout, vector_layout, indexed_layout,
-    struct_layout, offset_layout;
+    struct_layout, offset_layout, subarray_layout, resized_layout;
 
+/* The bytes from a buffer's start to its first element. */
+size_t layout_start(const struct layout *layout, const struct element *element);
 /* The bytes from a buffer's start to the end of the last of `count` items. */
 size_t layout_span(const struct layout *layout, const struct element *element, MPI_Count count);
 

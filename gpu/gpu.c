@@ -62,13 +62,13 @@ static int local_rank(void)
     return 0;
 }
 
-const char *gpu_start(const char *vendor, struct gpu_description *description)
+const char *gpu_start(const char *vendor, bool runtime_first, struct gpu_description *description)
 {
     char name[64];
     snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);
     char *path = installed_path(name);
     bool built = access(path, F_OK) == 0;
-    void *module = built ? dlopen(path, RTLD_NOW) : NULL;
+    void *module = built ? dlopen(path, RTLD_NOW | (runtime_first ? RTLD_DEEPBIND : 0)) : NULL;
     free(path);
     if (!built)
         return "this build of mpikinds has no backend for it";

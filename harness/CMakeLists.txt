@@ -7,7 +7,8 @@ configure_file(runner/config.h.in ${PROJECT_BINARY_DIR}/generated/config.h)
 file(GLOB_RECURSE runner_sources CONFIGURE_DEPENDS runner/*.c)
 list(FILTER runner_sources EXCLUDE REGEX "/main\\.c$")
 add_library(runner STATIC ${runner_sources})
-target_link_libraries(runner PUBLIC common m)
+find_package(Threads REQUIRED)
+target_link_libraries(runner PUBLIC common m Threads::Threads)
 add_executable(mpikinds runner/main.c)
 target_link_libraries(mpikinds PRIVATE runner)
 
@@ -18,8 +19,8 @@ target_link_libraries(mpikinds-rank PRIVATE common ${CMAKE_DL_LIBS})
 file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS worker/*.c ${PROJECT_SOURCE_DIR}/cases/*.c
      ${PROJECT_SOURCE_DIR}/kinds/*.c ${PROJECT_SOURCE_DIR}/rma/*.c)
 list(FILTER worker_sources EXCLUDE REGEX "/kinds/(grammar|vendors)\\.c$")
-find_package(Threads REQUIRED)
-add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c)
+add_executable(mpikinds-worker ${worker_sources} ${PROJECT_SOURCE_DIR}/gpu/gpu.c
+               ${PROJECT_SOURCE_DIR}/gpu/proxy.c)
 target_link_libraries(mpikinds-worker PRIVATE common MPI::MPI_C Threads::Threads rt ${CMAKE_DL_LIBS})
 set_target_properties(mpikinds-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 # That leaves out an MPI inside the source tree, such as one in .deps/.

@@ -10,6 +10,13 @@ static size_t footprint(const struct buffer *buffer)
     return buffer_footprint(buffer->size, buffer->lead);
 }
 
+/* The image of the data is aligned even where the data is not. */
+static size_t image_lead(const struct buffer *buffer)
+{
+    return (buffer->lead + _Alignof(max_align_t) - 1) / _Alignof(max_align_t) *
+           _Alignof(max_align_t);
+}
+
 const char *buffer_create(struct buffer *buffer, const struct allocator *allocator, size_t size,
                           size_t lead, void *memory)
 {
@@ -18,17 +25,17 @@ const char *buffer_create(struct buffer *buffer, const struct allocator *allocat
     const char *failure = memory ? NULL : allocator_get(allocator, footprint(buffer), &memory);
     if (failure)
         return failure;
-    char *image = malloc(footprint(buffer));
+    char *image = malloc(buffer_footprint(size, image_lead(buffer)));
     if (!image)
         return "out of memory";
     buffer->data = (char *)memory + lead;
-    buffer->image = image + lead;
+    buffer->image = image + image_lead(buffer);
     return NULL;
 }
 
 const char *buffer_destroy(struct buffer *buffer)
 {
-    free(buffer->image - buffer->lead);
+    free(buffer->image - image_lead(buffer));
     if (buffer->borrowed)
         return NULL;
     return allocator_put(buffer->allocator, footprint(buffer), buffer->data - buffer->lead);

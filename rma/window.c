@@ -151,9 +151,21 @@ void window_close_epoch(const struct window *window)
         unlock_self(window);
 }
 
+bool window_flush_local(const struct window *window)
+{
+    return CHECK(MPI_Win_flush_local, locked_rank(window), window->handle);
+}
+
 void window_close_last_epoch(struct window *window)
 {
-    window->has_locked_self = close_epoch(window);
+    if (window->epoch != EPOCH_FLUSH) {
+        window->has_locked_self = close_epoch(window);
+        return;
+    }
+    CHECK(MPI_Win_flush, locked_rank(window), window->handle);
+    ranks_barrier();
+    CHECK(MPI_Win_sync, window->handle);
+    window->has_locked_all = true;
 }
 
 void window_detach(struct window *window)
@@ -170,6 +182,8 @@ void window_free(struct window *window)
         return;
     if (window->has_locked_self)
         unlock_self(window);
+    if (window->has_locked_all)
+        CHECK(MPI_Win_unlock_all, window->handle);
     if (window->flavor == FLAVOR_DYNAMIC && !test_had_error()) {
         window_detach(window);
         CHECK(MPI_Win_detach, window->handle, window->other_regions[0]);

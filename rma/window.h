@@ -5,9 +5,17 @@
 #include <stdbool.h>
 
 enum flavor { FLAVOR_CREATE, FLAVOR_DYNAMIC, FLAVOR_ALLOCATE, FLAVOR_SHARED };
-enum epoch { EPOCH_FENCE, EPOCH_LOCK, EPOCH_LOCK_ALL, EPOCH_POST_START };
+enum epoch {
+    EPOCH_FENCE,
+    EPOCH_LOCK,
+    EPOCH_LOCK_ALL,
+    EPOCH_POST_START,
+    /* Both are epochs of MPI_Win_lock_all, in which a flush completes the calls. */
+    EPOCH_FLUSH,
+    EPOCH_FLUSH_LOCAL
+};
 
-#define WINDOW_MAX_RANKS 4
+#define WINDOW_MAX_RANKS 32
 
 struct window {
     /* Set these before window_create(). */
@@ -21,7 +29,7 @@ struct window {
     MPI_Win handle;
     MPI_Aint starts[WINDOW_MAX_RANKS]; /* the displacement of each rank's data */
     void *attached;
-    bool has_locked_self;
+    bool has_locked_self, has_locked_all;
     char other_regions[2][64]; /* so that a dynamic window has several */
 };
 
@@ -34,7 +42,7 @@ static inline bool window_allocates(enum flavor flavor)
 /* Locks are portable only in memory that MPI allocated or attached (MPI 4.1, 12.5.3). */
 static inline bool locks_are_optional(enum flavor flavor, enum epoch epoch)
 {
-    return flavor == FLAVOR_CREATE && (epoch == EPOCH_LOCK || epoch == EPOCH_LOCK_ALL);
+    return flavor == FLAVOR_CREATE && epoch != EPOCH_FENCE && epoch != EPOCH_POST_START;
 }
 
 /* The procedure that gives a window of this flavour its memory. */
@@ -51,6 +59,8 @@ void window_publish(struct window *window, const void *memory, const void *data)
 /* Both are collective. After them, local stores and remote updates are visible to each other. */
 void window_open_epoch(const struct window *window);
 void window_close_epoch(const struct window *window);
+/* After it, the origin may use its buffers again. */
+bool window_flush_local(const struct window *window);
 /* Skips the last unlock, during which late data could still arrive. Only window_free may follow. */
 void window_close_last_epoch(struct window *window);
 

@@ -20,6 +20,7 @@ def write_run(folder, cases, planned=None, **changes):
     cell = {"procedure": "MPI_Send", "memory": "cuda:device", "clause": None}
     manifest["cells"] = [cell | {"cases": planned or len(cases)}]
     manifest["selection"] = [f"api/MPI_Send/cuda:device/{n}" for n in range(len(cases))]
+    manifest["profile"] = "default"
     common = cell | {
         "required": False,
         "profile": "quick",

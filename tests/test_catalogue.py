@@ -42,12 +42,15 @@ def test_ids_are_unique_need_no_quoting_and_are_the_same_on_every_mpi(ids):
 
 
 def test_the_ids_are_the_stored_ones():
-    """Users' baselines name them. `make publish` stores new ones; none may get lost."""
+    """Users' baselines and scripts name them. `make publish` stores new ones."""
     stored = set(lzma.decompress((ROOT / "tests/case-ids.txt.xz").read_bytes()).decode().split())
     now = set(listed("--profile", "full"))
-    changes = [f"lost {case}" for case in sorted(stored - now)]
-    changes += [f"new {case}" for case in sorted(now - stored)]
-    assert not changes, f"{len(changes)} ids differ:\n" + "\n".join(changes[:60])
+    assert not sorted(now - stored)[:60]
+    unlisted = sorted(stored - now)
+    for start in range(0, len(unlisted), 15000):
+        some = unlisted[start : start + 15000]
+        process = mpikinds("list", *some)
+        assert sorted(process.stdout.split()) == some, process.stderr
 
 
 def test_profiles_nest_and_an_id_selects_itself_in_any(ids):
@@ -86,7 +89,21 @@ def test_reductions_have_each_legal_operation_for_a_datatype(ids):
     arithmetic, bitwise = {"sum", "prod", "max", "min"}, {"band", "bor", "bxor"}
     assert operations["uint16"] == arithmetic | bitwise | {"land", "lor", "lxor"}
     assert operations["aint"] == arithmetic | bitwise
-    assert operations["double"] == arithmetic
+    assert operations["double"] == arithmetic | {"user"}
     assert operations["float_complex"] == {"sum", "prod"}
     assert operations["byte"] == bitwise
     assert operations["short_int"] == {"maxloc", "minloc"}
+
+
+def test_every_procedure_has_the_everyday_grid_on_device_memory(ids):
+    have = set(ids)
+    for count, ranks, in_place in itertools.product(
+        (1, 131, 8209), (2, 3, 4), ("", ",in_place=yes")
+    ):
+        assert f"api/MPI_Alltoall/cuda:device/double,n={count},np={ranks}{in_place}" in have
+    assert {
+        "api/MPI_Send/cuda:device/double,n=131101,np=4,on=all",
+        "api/MPI_Send/cuda:device/double,n=1048583,np=2,on=all",
+        "api/MPI_Allreduce/cuda:device/double,sum,n=1048583,np=2",
+        "api/MPI_Irecv/cuda:device/double,n=131,np=4,on=all,peer=halo",
+    } <= have

@@ -10,7 +10,7 @@ def test_a_library_without_rocm_is_not_yes_though_its_data_arrives(tmp_path):
     result = run(tmp_path, "api/MPI_Send/rocm:*", "--profile", "quick", gpu="emulated-rocm")
     assert set(result.outcomes.values()) == {"pass"}
     column = result.column
-    assert column.cell("MPI_Send", "rocm:host").status == "yes"
+    assert column.cell("MPI_Send", "rocm:host").status == "yes-except"
     cell = column.cell("MPI_Send", "rocm:device")
     assert cell.status == "partial"
     assert cell.notes == [

@@ -95,6 +95,28 @@ def test_breaking_a_must_clause_fails_its_cases(tmp_path, clause):
     assert failures(result)
 
 
+def test_a_reordered_assertion_is_found(tmp_path):
+    result = layered(tmp_path, "reorders", "kinds/AS-3/*")
+    assert result.status == 1
+    assert all("generated_assertions" in case for case in failures(result))
+
+
+def test_a_reply_is_held_to_every_must_whichever_case_asked(tmp_path):
+    asking = "kinds/Q5/restrictors_request,from=session,value=mpi"
+    result = layered(tmp_path / "a", "collapses", asking)
+    record = result.records[asking]
+    assert (result.status, record["outcome"], record["reading"]) == (1, "violation", "collapsed")
+    assert conformance.judge(result.column, "SES-3").text == "violated"
+    assert result.column.citing["Q5"][0].outcome == "observed"
+    assert failures(layered(tmp_path / "b", "collapses", "kinds/SES-3/*")) == {
+        "kinds/SES-3/generated_requests,from=session,value=host"
+    }
+
+
+def test_q1_does_not_claim_to_know_the_source_where_nothing_is_narrowed(mpich):
+    assert {record.reading for record in mpich.citing["Q1"]} == {"same-as-parent-and-origin"}
+
+
 @pytest.mark.parametrize("clause", ["DEF-3", "SES-6", "SYN-6"])
 def test_breaking_a_definition_is_reported_but_not_required(tmp_path, clause):
     result = layered(tmp_path, clause, f"kinds/{clause}/*")

@@ -5,6 +5,9 @@ import re
 import pytest
 from suite import run
 
+from mpikinds_report.features import TIERS, tier_of
+
+SEND = "MPI_Send/cuda:device/double"
 SENDS = ["api/MPI_Send/cuda:device/*", "--profile", "quick"]
 
 
@@ -38,7 +41,7 @@ def test_with_cuda_switched_off_the_summary_names_the_switch(tmp_path, library):
     finished = run(
         tmp_path, *SENDS, library=library, gpu="emulated-cuda", OMPI_MCA_opal_cuda_support="0"
     )
-    assert finished.outcomes["api/MPI_Send/cuda:device/int,n=1,np=2"] == "host-access"
+    assert finished.outcomes["api/MPI_Send/cuda:device/double,n=1,np=2"] == "host-access"
     assert "Set OMPI_MCA_opal_cuda_support=1" in finished.output
 
 
@@ -50,10 +53,26 @@ def test_an_mpi_that_hooks_cudafree_sees_each_free(tmp_path):
     assert record["ipc_copies"] > 0
 
 
-def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_path):
+@pytest.mark.parametrize(
+    ("library", "case", "outcome"),
+    [
+        ("openmpi-5-ucx", "MPI_Rput/system/double,n=1,np=4,epoch=flush,stress=hundreds", "crash"),
+        ("openmpi-5-ucx", f"{SEND},n=8209,np=2,on=all,stress=bare-thread", "pass"),
+        ("openmpi-4.1.6-ucx", f"{SEND},n=8209,np=2,on=all,stress=thread", "pass"),
+        ("openmpi-4.1.6-ucx", f"{SEND},n=8209,np=2,on=all,stress=bare-thread", "host-access"),
+        ("mvapich-4", f"{SEND},n=262147,np=2,on=all,stress=rounds", "pass"),
+        ("mvapich-4", f"{SEND},n=262147,np=2,on=all,stress=rounds-runtime-first", "wrong-data"),
+    ],
+)
+def test_a_known_bug_is_found_by_its_value_and_only_where_it_is(tmp_path, library, case, outcome):
+    finished = run(tmp_path, f"api/{case}", library=library, gpu="emulated-cuda")
+    assert finished.outcomes == {f"api/{case}": outcome}
+
+
+def test_a_kernel_is_no_evidence_and_a_claim_makes_it_required(tmp_path):
     finished = run(
         tmp_path,
-        "api/MPI_Send/cuda:device/*np=2*layout=*",
+        "api/MPI_Send/cuda:device/double*np=2*layout=*",
         library="mvapich-4",
         gpu="emulated-cuda",
     )
@@ -63,7 +82,7 @@ def test_a_kernel_makes_a_cell_unconfirmed_and_a_claim_makes_it_required(tmp_pat
 
 
 def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
-    message = openmpi["api/MPI_Iallreduce/cuda:device/int,sum,n=1,np=2"]["message"]
+    message = openmpi["api/MPI_Iallreduce/cuda:device/double,sum,n=1,np=2"]["message"]
     assert re.fullmatch(
         r"rank \d: the CPU \w+ \w+buf\+0 in ompi_op_\w+ \(libmpi\.so\.40\)", message
     )
@@ -77,11 +96,57 @@ def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
         ("MPI_Win_create/cuda:device/int,n=1,np=2", "error"),
         ("MPI_Put/cuda:device/int,n=1,np=2", "skipped"),
         ("MPI_Reduce_local/cuda:device/int,sum,n=1,np=1", "pass"),
+        ("MPI_Allreduce/cuda:device/double,user,n=131,np=4,layout=offset", "wrong-data"),
+        ("MPI_File_read_all/cuda:device/double,n=8209,np=4,view=interleaved", "host-access"),
         ("MPI_Allgatherv/cuda:device/Q16,array=recvcounts", "observed"),
     ],
 )
 def test_what_is_known_of_open_mpi_is_found(openmpi, case, outcome):
     assert openmpi[f"api/{case}"]["outcome"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("question", "status", "first_lines"),
+    [
+        (["MPI_Send"], 0, "yes-except\nexcept MPI_BOTTOM (CPU access)\nexample of bottom: "),
+        (["MPI_Allreduce"], 0, "yes-except\n"),
+        (["MPI_Neighbor_alltoallv"], 0, "yes-except\n"),
+        (["MPI_Iallreduce"], 1, "no\nCPU access\n"),
+        (["MPI_Send", "--strict"], 1, "yes-except\n"),
+        (["MPI_Send", "--where", "layout=bottom"], 1, "no\n"),
+        (["MPI_Send", "--where", "layout=plain", "--strict"], 0, "yes\n"),
+        (["MPI_Send", "--where", "type=float"], 0, "yes-except\nexcept MPI_BOTTOM"),
+        (
+            ["MPI_Allreduce", "--where=type=double", "--where=bytes=1048576", "--where=np=4"],
+            0,
+            "yes",
+        ),
+    ],
+)
+def test_the_answers_for_open_mpi(whole_run, report, question, status, first_lines):
+    folder = whole_run("openmpi-5-ob1").folder
+    answer = report("query", folder, question[0], "cuda:device", *question[1:])
+    assert (answer[0], answer[1][: len(first_lines)]) == (status, first_lines)
+
+
+def test_the_readings_for_open_mpi(whole_run):
+    finished = whole_run("openmpi-5-ob1")
+    assert {
+        finished.records[f"readings/{case}"]["reading"]
+        for case in (
+            "Q20/cuda:device/truncated_receive,length=8192",
+            "Q21/cuda:device/freed_memory",
+        )
+    } == {"writes-past-the-buffer", "stays-mapped"}
+    readings = finished.column.cell("MPI_Bcast", "cuda:device").readings
+    assert "no IPC with a GPU first used after MPI_Init" in readings
+
+
+def test_the_runner_and_the_reports_agree_on_every_tier(whole_run):
+    finished = whole_run("openmpi-5-ob1")
+    tiers = {case: record["tier"] for case, record in finished.records.items() if "tier" in record}
+    assert set(tiers.values()) == set(TIERS)
+    assert {r.id: tier_of(r) for r in finished.column.run.records if r.id in tiers} == tiers
 
 
 def test_a_pass_that_moved_nothing_is_marked(openmpi):
@@ -93,6 +158,7 @@ def test_a_pass_that_moved_nothing_is_marked(openmpi):
 
 def test_mpich_has_a_passing_host_case_and_a_device_verdict_for_every_entry_point(whole_run):
     column = whole_run("mpich-5").column
-    assert column.counts("system") == {"yes": 270}
+    assert column.counts("system") == {"yes-except": 270}
     assert set(column.counts("cuda:device")) <= {"no", "partial"}
     assert column.counts("cuda:device").total() == 270
+    assert column.heading("cuda:device") == "cuda:device (emulated; built without GPU support)"

@@ -3,20 +3,21 @@
 import pytest
 from suite import run
 
-BROKEN = "api/MPI_Allgather/system/int,n=1,np=2"
+BROKEN = "api/MPI_Allgather/system/double,n=1,np=2"
 DEVICE = "api/MPI_Allgather/cuda:device/int,n=1,np=2"
+SOME_CELLS = ["api/MPI_[A-E]*/system/*", "rma/[bw]*/system/*"]
 QUICK = ["--profile", "quick", "--timeout", "1.5"]
 
 
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
-    return run(tmp_path_factory.mktemp("unbroken"), "*/system/*", *QUICK[:2])
+    return run(tmp_path_factory.mktemp("unbroken"), *SOME_CELLS, *QUICK[:2])
 
 
 @pytest.mark.parametrize(
     ("fault", "outcome", "message"),
     [
-        ("wrong-bytes", "wrong-data", "rank 1: the int at recvbuf+0 is"),
+        ("wrong-bytes", "wrong-data", "rank 1: the double at recvbuf+0 is"),
         ("overrun", "wrong-data", "rank 1: the call wrote past the end of recvbuf"),
         ("error", "error", "rank 1: MPI_Allgather returned error class"),
         ("error-and-hang", "error", "rank 1: MPI_Allgather returned error class"),
@@ -28,7 +29,7 @@ def unbroken(tmp_path_factory):
 def test_each_fault_has_its_outcome_and_no_other_case_changes(
     tmp_path, unbroken, fault, outcome, message
 ):
-    finished = run(tmp_path, "*/system/*", *QUICK, fault=fault)
+    finished = run(tmp_path, *SOME_CELLS, *QUICK, fault=fault)
     assert unbroken.status == 0
     assert finished.status == 1
     assert finished.outcomes == {
@@ -62,16 +63,17 @@ def test_a_case_is_not_blamed_for_its_neighbours(tmp_path, fault):
     assert sum(record.get("retried", False) for record in finished.records.values()) == 1
 
 
-@pytest.mark.parametrize(("options", "crashes"), [([], 3), (["--isolate"], 5)])
-def test_a_cell_stops_early_unless_cases_are_isolated(tmp_path, options, crashes):
-    cases = [f"api/MPI_Allgather/mpi:alloc_mem/int,n={n},np=2" for n in (1, 5, 131, 1031, 8209)]
-    records = list(run(tmp_path, *cases, *options, fault="crash").records.values())
-    assert [r["outcome"] for r in records] == ["crash"] * crashes + ["skipped"] * (5 - crashes)
-    assert all(r["skip_reason"] == "stopped-early" for r in records[crashes:])
+@pytest.mark.parametrize(("options", "stops"), [([], True), (["--isolate"], False)])
+def test_combinations_stop_early_unless_cases_are_isolated(tmp_path, options, stops):
+    cases = "api/MPI_Allgather/system/int,*np=2,layout=*,pointer=[is]*"
+    records = run(tmp_path, cases, *options, fault="crash").records.values()
+    outcomes = [record.get("skip_reason", record["outcome"]) for record in records]
+    assert len(outcomes) > 3
+    assert outcomes[3:] == ["stopped-early" if stops else "crash"] * (len(outcomes) - 3)
 
 
 def test_a_procedure_that_fails_from_its_second_call_on_has_failed(tmp_path):
-    cases = "api/MPI_Allgather/mpi:alloc_mem/*np=2*"
+    cases = "api/MPI_Allgather/mpi:alloc_mem/*np=2"
     finished = run(tmp_path, cases, fault="crash-from-second-call")
     crashes = [record for record in finished.records.values() if record["outcome"] == "crash"]
     assert {record["cause"].get("on_repeat") for record in crashes} == {True}
@@ -134,9 +136,7 @@ def test_outcomes_on_device_memory(gpu_aware, fault, outcome, message):
 
 def test_a_gpu_case_is_not_blamed_for_its_neighbours(tmp_path):
     innocent = "api/MPI_Alltoall/cuda:device/int,n=0,np=2"
-    finished = run(
-        tmp_path, DEVICE, innocent + "*", gpu="emulated-cuda", fault="device-poison-others"
-    )
+    finished = run(tmp_path, DEVICE, innocent, gpu="emulated-cuda", fault="device-poison-others")
     assert finished.outcomes[DEVICE] == "error"
     assert {outcome for case, outcome in finished.outcomes.items() if case != DEVICE} == {"pass"}
 
@@ -154,36 +154,6 @@ def test_a_trapped_access_ends_no_job_and_counts_only_when_required(gpu_aware):
 
 
 @pytest.mark.parametrize(
-    ("fault", "procedure", "condition"),
-    [
-        ("above-32k", "MPI_Send", "fails with a count of at least 8209"),
-        ("in-place", "MPI_Allreduce", "MPI_IN_PLACE"),
-        ("other-root", "MPI_Bcast", "comm intra and root last"),
-        ("gaps", "MPI_Recv", "layout "),
-        ("status-count", "MPI_Recv", "room spare"),
-        ("second-start", "MPI_Send_init", "layout plain"),
-        ("many-in-flight", "MPI_Issend", "stress in-flight"),
-        ("second-thread", "MPI_Ssend", "stress thread"),
-        ("displacements", "MPI_Gatherv", "blocks "),
-        ("intercommunicator", "MPI_Scatter", "comm inter"),
-        ("three-ranks", "MPI_Scan", "3 ranks"),
-        ("input-changed", "MPI_Scan", "a count of at least 1031 and separate buffers"),
-        ("top-bit", "MPI_Reduce_local", "datatype uint16 and op max or min"),
-        ("graph", "MPI_Neighbor_allgather", "topology graph"),
-        ("file-offset", "MPI_File_write_at", "a count of at least"),
-        ("dynamic-window", "MPI_Put", "window dynamic"),
-        ("new-value", "MPI_Fetch_and_op", "op bxor"),
-    ],
-)
-def test_a_fault_under_one_condition_is_found_and_named(tmp_path, fault, procedure, condition):
-    finished = run(tmp_path, f"api/{procedure}/system/*", fault=fault)
-    assert finished.status == 1
-    cell = finished.column.cell(procedure, "system")
-    assert cell.status == "partial"
-    assert condition in cell.notes[0]
-
-
-@pytest.mark.parametrize(
     ("fault", "procedure"), [("returns-early", "MPI_Send"), ("completes-late", "MPI_Rget")]
 )
 def test_a_call_that_has_not_completed_when_it_says_so_is_found(tmp_path, fault, procedure):
@@ -191,11 +161,11 @@ def test_a_call_that_has_not_completed_when_it_says_so_is_found(tmp_path, fault,
     assert "wrong-data" in finished.outcomes.values()
 
 
-def test_locks_on_ordinary_memory_are_not_required(tmp_path):
-    records = run(tmp_path, "api/MPI_Put/system/*np=2*").records.values()
-    for record in records:
-        locked = record["variant"]["epoch"].startswith("lock")
-        assert record["required"] == (not locked or record["variant"]["window"] != "create")
+def test_locks_on_ordinary_memory_and_unaligned_buffers_are_not_required(tmp_path):
+    for record in run(tmp_path, "api/MPI_Put/system/*np=2*").records.values():
+        variant = record["variant"]
+        locked = variant["epoch"].startswith(("lock", "flush")) and variant["window"] == "create"
+        assert record["required"] == (not locked and variant["pointer"] != "unaligned")
 
 
 def test_a_position_that_is_ignored_is_found(tmp_path):

@@ -56,7 +56,14 @@ def test_the_rocm_column_used_the_runtime_and_is_never_yes_on_a_condition(matrix
     sends = column.grouped["MPI_Send", "rocm:device", None]
     assert any(record.runtime_copies for record in sends)
     assert any(record.ipc_copies for record in sends)
-    assert column.cell("MPI_Send", "rocm:device").status == "partial"
+    assert column.cell("MPI_Send", "rocm:device").status == "yes-except"
+    assert "needs CPU-visible device memory" in column.heading("rocm:device")
+
+
+def test_a_build_without_gpu_support_is_no_verdict_on_its_library(report):
+    status, text = report("query", "--published", "MPICH 5.0.2", "MPI_Send", "cuda:device")
+    assert (status, "a build without GPU support" in text) == (3, True)
+    assert report("query", "--published", "MPICH 5.0.2", "MPI_Send", "system")[0] == 0
 
 
 def test_the_json_and_the_records_follow_their_schemas():

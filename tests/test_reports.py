@@ -71,54 +71,95 @@ def test_a_reading_lowers_no_cell(tmp_path):
 @pytest.mark.parametrize(
     ("fails", "note"),
     [
-        (lambda v: v["in_place"] == "yes", "fails with MPI_IN_PLACE"),
+        (lambda v: v["in_place"] == "yes", "fails in place (error)"),
+        (lambda v: v["bytes"] > 2000, "fails above 64 KiB (error)"),
+        (lambda v: v["bytes"] > 8 and v["ranks"] == 3, "fails on 3 ranks above 1 KiB (error)"),
+        (lambda v: v["op"] != "max", "works only with MPI_MAX (otherwise error)"),
         (
-            lambda v: v["count"] > 100 and v["ranks"] == 3,
-            "fails with 3 ranks and a count of at least 500",
+            lambda v: (v["ranks"] + v["bytes"] // 8 + len(v["in_place"])) % 2 and v["bytes"] < 2000,
+            "fails in 18 of 54 everyday cases, such as 0 (error)",
         ),
-        (
-            lambda v: v["on"] != "send",
-            "works only with the send buffer alone in this memory",
-        ),
-        (lambda v: v["op"] in ("max", "min"), "fails with op max or min"),
-        (lambda v: v["ranks"] == 2 or v["op"] == "sum", "fails with 2 ranks; with op sum"),
     ],
 )
-def test_a_partial_cell_names_the_smallest_condition(tmp_path, fails, note):
+def test_a_partial_cell_says_which_everyday_cases_fail(tmp_path, fails, note):
     variants = [
-        {"in_place": in_place, "count": size, "ranks": ranks, "on": on, "op": op}
+        {"in_place": in_place, "bytes": size, "ranks": ranks, "op": op}
         for in_place in ("no", "yes")
-        for size in (4, 500, 9000)
+        for size in (8, 1048, 65672)
         for ranks in (2, 3, 4)
-        for on in ("all", "send", "recv")
-        for op in ("sum", "prod", "max", "min", "bor")
+        for op in ("sum", "max", "min")
     ]
     cases = [case("error" if fails(variant) else "pass", **variant) for variant in variants]
-    assert cell_of(tmp_path, cases).notes == [f"{note} (error)"]
+    assert cell_of(tmp_path, cases).notes == [note]
+
+
+VECTOR = {"layout": "vector"}
+ON_HOST = {"inconclusive_reason": "fails-on-host", "cause": {"outcome": "wrong-data"}}
 
 
 @pytest.mark.parametrize(
-    ("touched", "copies", "notes"),
+    ("others", "notes"),
     [
-        ({4}, 1, ["needs the CPU only for messages of up to 4 bytes"]),
-        ({9000}, 1, ["needs the CPU with a count of 9000"]),
+        ([case(**VECTOR)], []),
         (
-            {4, 500, 9000},
-            0,
-            ["needs the CPU in every case", "never copies through the GPU's runtime"],
+            [case("crash", **VECTOR), case("wrong-data", layout="struct")],
+            ["except derived datatypes (wrong data, crash)"],
+        ),
+        (
+            [case("inconclusive", fields=ON_HOST, **VECTOR)],
+            ["except derived datatypes (wrong data; on host memory too)"],
+        ),
+        ([case("inconclusive", **VECTOR)], ["except derived datatypes (no evidence)"]),
+        (
+            [case(fields={"retried": True}, **VECTOR)],
+            ["except derived datatypes (passed only on a second try)"],
+        ),
+        (
+            [case("hang", **VECTOR), case("error", comm="inter", **VECTOR)],
+            ["except derived datatypes (hang)"],
+        ),
+        (
+            [case(**VECTOR), case(comm="inter"), case("error", comm="inter", **VECTOR)],
+            ["except derived datatypes with intercommunicators (error)"],
+        ),
+        (
+            [case("inconclusive", **VECTOR), case("error", comm="inter", ranks=1, **VECTOR)],
+            [
+                "except derived datatypes (no evidence)",
+                "except some combinations of features (error)",
+            ],
         ),
     ],
 )
-def test_a_condition_says_where_it_holds(tmp_path, touched, copies, notes):
+def test_exceptions(tmp_path, others, notes):
+    cell = cell_of(tmp_path, [case(), *others])
+    assert (cell.status, cell.notes) == ("yes-except" if notes else "yes", notes)
+
+
+def test_a_feature_is_not_blamed_where_its_case_fails_without_it(tmp_path):
     cases = [
-        case(
-            fields={"conditions": ["needs the CPU"] * (size in touched), "runtime_copies": copies},
-            bytes=size,
-            count=size,
-        )
-        for size in (4, 500, 9000)
+        case("error" if ranks == 4 else "pass", ranks=ranks, layout=layout)
+        for ranks in (2, 4)
+        for layout in ("plain", "vector")
     ]
-    assert cell_of(tmp_path, cases).notes == notes
+    assert cell_of(tmp_path, cases).notes == ["fails on more than 2 ranks (error)"]
+
+
+def test_a_cell_that_does_not_work_names_the_features_that_do(tmp_path):
+    cases = [case("host-access", on="all"), case(on="send"), case("host-access", on="recv")]
+    cell = cell_of(tmp_path, cases)
+    assert (cell.status, cell.notes[1]) == ("no", "works with mixed host and GPU buffers (on=send)")
+
+
+@pytest.mark.parametrize(("copies", "status"), [(1, "yes-except"), (0, "partial")])
+def test_a_pass_that_needs_the_cpu_is_an_exception_only_for_a_gpu_aware_library(
+    tmp_path, copies, status
+):
+    touched = case(fields={"conditions": ["needs CPU-visible device memory"]})
+    copying = case(fields={"runtime_copies": copies} if copies else {})
+    [column] = columns_of([load_run(write_run(tmp_path, [touched, copying]))])
+    assert column.cell("MPI_Send", "cuda:device").status == status
+    assert "needs CPU-visible device memory" in column.heading("cuda:device")
 
 
 def test_no_rule_matches_a_forbidden_case_and_every_separable_case_is_matched():
@@ -167,7 +208,7 @@ def test_text_from_a_library_stays_text(tmp_path, capsys, form):
 
     page = page_with(HOSTILE)
     assert page.tags == page_with("plain").tags
-    assert page.text.count(HOSTILE[:40]) >= 3
+    assert page.text.count(HOSTILE[:40]) >= 2
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
@@ -220,6 +261,6 @@ def test_a_report_does_not_overwrite_results(tmp_path):
 def test_stored_results_of_format_1_still_open():
     column = columns_of([load_run(STORED)])[0]
     assert column.title == "Open MPI 5.0.11"
-    assert column.cell("MPI_Send", "cuda:device").status == "yes"
+    assert column.cell("MPI_Send", "cuda:device").status == "yes-except"
     assert column.cell("MPI_Iallreduce", "cuda:device").status == "no"
     assert column.cell("MPI_Send_c", "system").status == "absent"

@@ -20,7 +20,7 @@ from mpikinds_report.results import load_run, validator
 @pytest.fixture
 def mixed(tmp_path):
     sizes = [
-        case("error" if size > 1000 else "pass", op="sum", datatype="uint8", bytes=size)
+        case("error" if size > 1000 else "pass", op="sum", datatype="byte", bytes=size)
         for size in (4, 500, 9000)
     ]
     return write_run(
@@ -33,7 +33,7 @@ def mixed(tmp_path):
     [
         ([], 1, "partial"),
         (["--where", "op=MPI_SUM", "--where", "bytes<=500"], 0, "yes"),
-        (["--where", "size=100", "--where", "datatype=MPI_UINT8_T"], 0, "yes"),
+        (["--where", "size=100", "--where", "datatype=MPI_BYTE"], 0, "yes"),
         (["--where", "bytes=600", "--where", "op=sum"], 1, "partial"),
         (["--where", "bytes>=9000"], 1, "no"),
         (["--where", "bytes<=4096", "--where", "op=sum"], 1, "partial"),
@@ -97,10 +97,8 @@ def test_query_on_absent_unmeasured_and_mistyped_names(report):
 def test_query_of_the_published_table(report):
     cell = ["MPI_Iallreduce", "cuda:device", "--published", "--where", "np=2"]
     cell += ["--where", "comm=intra", "--where", "op=sum"]
-    assert report("query", "openmpi 5.0.11 ob1", *cell) == (
-        1,
-        "no\nhost-access\nevidence: emulated\n",
-    )
+    status, text = report("query", "openmpi 5.0.11 ob1", *cell)
+    assert (status, text.split("\n")[:2]) == (1, ["no", "CPU access"])
     status, text = report("query", "Open MPI 5.0.11", *cell)
     assert status == 2
     assert "Open MPI 5.0.11, UCX" in text

@@ -29,7 +29,7 @@ void arrange(const struct call *c, struct blocks *blocks)
 enum integer_type { AS_INT, AS_AINT, AS_COUNT };
 
 static const void *integers(struct call *c, const char *name, const MPI_Count *values,
-                            MPI_Aint scale, enum integer_type type)
+                            MPI_Aint scale, MPI_Aint origin, enum integer_type type)
 {
     union {
         int ints[MAX_RANKS];
@@ -40,7 +40,7 @@ static const void *integers(struct call *c, const char *name, const MPI_Count *v
         if (type == AS_INT)
             array->ints[i] = (int)(values[i] * scale);
         else if (type == AS_AINT)
-            array->aints[i] = (MPI_Aint)(values[i] * scale);
+            array->aints[i] = origin + (MPI_Aint)(values[i] * scale);
         else
             array->counts[i] = values[i] * scale;
     }
@@ -49,19 +49,23 @@ static const void *integers(struct call *c, const char *name, const MPI_Count *v
 
 const void *counts(struct call *c, const char *name, const struct blocks *blocks)
 {
-    return integers(c, name, blocks->count, 1,
+    return integers(c, name, blocks->count, 1, 0,
                     c->procedure->traits & LARGE_COUNT ? AS_COUNT : AS_INT);
 }
 
 const void *displs(struct call *c, const char *name, const struct blocks *blocks)
 {
-    return integers(c, name, blocks->at, 1, c->procedure->traits & LARGE_COUNT ? AS_AINT : AS_INT);
+    return integers(c, name, blocks->at, 1, 0,
+                    c->procedure->traits & LARGE_COUNT ? AS_AINT : AS_INT);
 }
 
 static const void *byte_displs(struct call *c, const char *name, const struct blocks *blocks)
 {
-    bool wide = c->procedure->traits & (LARGE_COUNT | NEIGHBORS);
-    return integers(c, name, blocks->at, blocks->operand->extent, wide ? AS_AINT : AS_INT);
+    MPI_Aint origin = 0;
+    if (setting(c, DIM_LAYOUT) == ADDRESS_IN_DISPLACEMENTS && blocks->operand->buffer.data)
+        CHECK_PREREQUISITE(MPI_Get_address, blocks->operand->buffer.data, &origin);
+    return integers(c, name, blocks->at, blocks->operand->extent, origin,
+                    c->procedure->traits & TAKES_ADDRESSES ? AS_AINT : AS_INT);
 }
 
 static const void *types(struct call *c, const char *name, const struct blocks *blocks)

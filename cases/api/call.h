@@ -5,20 +5,18 @@
  */
 #pragma once
 
-#include "dimensions.h"
 #include "harness/worker/test.h"
 #include "kinds/buffer.h"
 #include "mpi_procedures.h"
+#include "rows.h"
 
-#define MAX_IN_FLIGHT 20
-#define ROUNDS 24
 #define PERSISTENT_STARTS 2
 
 struct procedure {
     const char *name;
     const struct family *family;
     enum form form;
-    unsigned traits;
+    trait_set traits;
 };
 
 /* One of the calls that are under way together. */
@@ -27,6 +25,7 @@ struct slot {
     MPI_Status status;
     const struct operand *counted; /* if set, the status must report `expected_count` of its type */
     MPI_Count expected_count;
+    int sender; /* and this source, if the receive has wildcards */
 };
 
 struct call {
@@ -42,6 +41,7 @@ struct call {
     bool in_place;
     int to, from; /* the next and the previous rank of a ring */
     int tag;
+    int source, recv_tag; /* for a receive: `from` and `tag`, or wildcards */
     MPI_Request *request, *partner_request;
     MPI_Status *status;
 
@@ -56,7 +56,7 @@ struct call {
     /* For the driver and operand.c. */
     int first_peer; /* the world rank of peer 0 */
     uint64_t key;
-    struct slot slots[MAX_IN_FLIGHT];
+    struct slot *slots;
     struct operand_list *operands;
 };
 
@@ -69,30 +69,30 @@ static inline long long setting(const struct call *c, enum dimension dimension)
 /* --- Data. Each rank has an endless stream of items, new for each case, round and start. --- */
 
 struct data {
-    unsigned contributors; /* a bit for each stream; several are combined with the operation */
+    uint64_t contributors; /* a bit for each stream; several are combined with the operation */
     MPI_Count position;
     bool big_endian;
 };
 
-static inline struct data streams(const struct call *c, unsigned contributors, MPI_Count position)
+static inline struct data streams(const struct call *c, uint64_t contributors, MPI_Count position)
 {
     return (struct data){contributors, position + c->index * c->count, false};
 }
 
 static inline struct data mine(const struct call *c, MPI_Count position)
 {
-    return streams(c, 1U << current.rank, position);
+    return streams(c, 1ULL << current.rank, position);
 }
 
 static inline struct data from(const struct call *c, int peer, MPI_Count position)
 {
-    return streams(c, 1U << (c->first_peer + peer), position);
+    return streams(c, 1ULL << (c->first_peer + peer), position);
 }
 
 /* The reduction over the first `peers` peers. */
 static inline struct data reduced(const struct call *c, int peers, MPI_Count position)
 {
-    return streams(c, ((1U << peers) - 1) << c->first_peer, position);
+    return streams(c, ((1ULL << peers) - 1) << c->first_peer, position);
 }
 
 /* A position for the block meant for one peer, far from the other blocks. */
@@ -167,3 +167,5 @@ bool call_end(struct call *c, int code);
     (fill_operands(c), test_check_prerequisite(name(__VA_ARGS__), #name))
 
 void run_call_case(void);
+/* How often a case allocates its buffers, makes its calls and frees them. */
+int rounds_of(const struct row *row);

@@ -12,9 +12,10 @@ static size_t element_offset(const struct declared_operand *declared, MPI_Count 
            declared->element->size;
 }
 
-static void make_big_endian(char *bytes, size_t count, size_t size)
+static void make_big_endian(char *bytes, size_t length, size_t size)
 {
-    for (size_t i = 0; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && i < count; i++, bytes += size) {
+    for (char *end = bytes + length; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && bytes < end;
+         bytes += size) {
         for (size_t low = 0, high = size - 1; low < high; low++, high--) {
             char kept = bytes[low];
             bytes[low] = bytes[high];
@@ -23,15 +24,25 @@ static void make_big_endian(char *bytes, size_t count, size_t size)
     }
 }
 
-/* Only ints are laid out in derived datatypes. */
-static void scatter_items(const struct declared_operand *declared, MPI_Count at, MPI_Count count,
-                          const int32_t *values)
+static inline void scatter_sized(const struct declared_operand *declared, MPI_Count at,
+                                 MPI_Count count, const char *values, size_t size)
 {
     const struct layout layout = *declared->layout;
-    int32_t *item = (int32_t *)declared->operand.buffer.image + at * layout.extent;
-    for (MPI_Count i = 0; i < count; i++, item += layout.extent)
-        for (int part = 0; part < DERIVED_WIDTH; part++)
-            item[layout.offsets[part]] = *values++;
+    char *item = declared->operand.buffer.image + (size_t)(at * layout.extent) * size;
+    for (MPI_Count i = 0; i < count; i++, item += (size_t)layout.extent * size)
+        for (int part = 0; part < DERIVED_WIDTH; part++, values += size)
+            memcpy(item + (size_t)layout.offsets[part] * size, values, size);
+}
+
+/* A size that is a constant saves a call for each element. */
+static void scatter_items(const struct declared_operand *declared, MPI_Count at, MPI_Count count,
+                          const char *values)
+{
+    switch (declared->element->size) {
+    case 4: scatter_sized(declared, at, count, values, 4); break;
+    case 8: scatter_sized(declared, at, count, values, 8); break;
+    default: scatter_sized(declared, at, count, values, declared->element->size);
+    }
 }
 
 static void write_segment(const struct call *c, const struct declared_operand *declared,
@@ -42,16 +53,21 @@ static void write_segment(const struct call *c, const struct declared_operand *d
     for (MPI_Count done = 0; done < segment->count; done += step) {
         MPI_Count items = segment->count - done < step ? segment->count - done : step;
         struct contribution data = {c->key, c->row->at[DIM_OPERATION], segment->data.contributors,
-                                    (uint64_t)((segment->data.position + done) * width)};
-        int32_t chunk[CHUNK_BYTES / sizeof(int32_t)];
-        char *to = width > 1 ? (char *)chunk
+                                    (uint64_t)((segment->data.position + done) * width),
+                                    current.ranks};
+        union {
+            char bytes[CHUNK_BYTES];
+            max_align_t alignment;
+        } chunk;
+        char *to = width > 1 ? chunk.bytes
                              : declared->operand.buffer.image +
                                    element_offset(declared, segment->at + done, 0);
         elements_compute(declared->element, data, (size_t)(items * width), to);
         if (segment->data.big_endian)
-            make_big_endian(to, (size_t)(items * width), declared->element->size);
+            make_big_endian(to, (size_t)(items * width) * declared->element->size,
+                            declared->element->value.size);
         if (width > 1)
-            scatter_items(declared, segment->at + done, items, chunk);
+            scatter_items(declared, segment->at + done, items, chunk.bytes);
     }
 }
 
@@ -154,7 +170,7 @@ static unsigned activity_of(const struct declared_operand *declared)
 {
     bool has_data = declared->segment_count > 0 || declared->was_copied_to;
     unsigned bits = declared->under_test && has_data ? TESTED_MEMORY_USED : 0;
-    for (size_t i = 0; i < declared->segment_count; i++)
+    for (size_t i = 0; i < declared->segment_count && !(bits & DATA_ARRIVED); i++)
         if (declared->segments[i].meaning == EXPECTS && !was_held(declared, &declared->segments[i]))
             bits |= DATA_ARRIVED;
     return bits;
@@ -170,9 +186,11 @@ static void check_operand(const struct call *c, const struct declared_operand *d
     for (size_t j = 0; j < declared->segment_count; j++)
         if (declared->segments[j].meaning == EXPECTS)
             write_segment(c, declared, &declared->segments[j]);
+    ptrdiff_t offset = -(ptrdiff_t)declared->operand.buffer.lead;
+    if (!buffer_next_difference(&declared->operand.buffer, actual, &offset))
+        return;
     for (size_t j = 0; j < declared->segment_count; j++)
         accept_freedom(c, declared, &declared->segments[j], actual);
-    ptrdiff_t offset = -(ptrdiff_t)declared->operand.buffer.lead;
     if (buffer_next_difference(&declared->operand.buffer, actual, &offset))
         report_difference(declared, actual, offset);
 }

@@ -1,19 +1,21 @@
 /*
- * The dimensions and their values. To add a value, add a row at the end of its dimension, with an
- * `since` one above the highest in this file: the existing cases then keep their ids.
+ * The dimensions and their values. To add a value, add a row at the end of its dimension, with a
+ * `since` one above the highest in this file, which keeps the existing combinations as they are.
+ * Unless it is everyday use, name it in spec/features.tsv.
  */
 #include "dimensions.h"
 
+#include "kinds/allocator.h"
 #include "rma/window.h"
 
 /* clang-format off */
-/* Predefined operations take no derived datatype, except in the one-sided calls. */
-#define NO_DERIVED (REDUCES | ONE_ELEMENT | EXPOSES)
+#define NO_DERIVED (ONE_ELEMENT | EXPOSES)
 #define BOTH(layout) .unless = NO_DERIVED, .send = &(layout), .recv = &(layout)
-#define EACH(first, second) .unless = NO_DERIVED | ONE_DATATYPE, .send = &(first), .recv = &(second)
+#define EACH(first, second) \
+    .unless = NO_DERIVED | ONE_DATATYPE | REDUCES, .send = &(first), .recv = &(second)
 
-const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
-    /* Primes; as ints, just past 512 B, 4 KiB, 32 KiB, 64 KiB, 1 MiB and 24 MiB. */
+const struct dimension_info dimensions[DIMENSION_COUNT] = {
+    /* Primes; as ints, just past 512 B, 4 KiB, 32 KiB, 64 KiB and 24 MiB. */
     [DIM_COUNT] = {"count", "n", {
         {"1", 1, TRIPLES},
         {"5", 5, .unless = ONE_ELEMENT},
@@ -22,15 +24,16 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"8209", 8209, .unless = ONE_ELEMENT},
         {"16411", 16411, TRIPLES, .unless = ONE_ELEMENT},
         {"0", 0, .unless = ONE_ELEMENT, .masks = true},
-        {"262147", 262147, ONCE, .unless = ONE_ELEMENT},
         {"6291469", 6291469, FULL, .unless = ONE_ELEMENT},
         {"2147483659", 2147483659, FULL, .needs = HUGE | LARGE_COUNT},
+        {"", ANY_NUMBER, ALONE},
     }},
     [DIM_RANKS] = {"ranks", "np", {
         {"2", 2, TRIPLES, .unless = LOCAL},
         {"1", 1, TRIPLES, .masks = true},
         {"3", 3, TRIPLES, .unless = LOCAL},
         {"4", 4, TRIPLES, .unless = LOCAL},
+        {"", ANY_NUMBER, ALONE},
     }},
     [DIM_ROOT] = {"root", "root", {
         {"first", false, TRIPLES},
@@ -53,16 +56,21 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"rank0", EVERY_ROLE | RANK_0_ONLY, TRIPLES, .needs = NOT_SYSTEM,
          .unless = LOCAL | PARTNER | WINDOW},
     }},
-    /* The number says whether the buffer is MPI_BOTTOM. */
+    /* The number is an enum address. */
     [DIM_LAYOUT] = {"layout", "layout", {
-        {"plain", false, .send = &plain_layout, .recv = &plain_layout},
-        {"vector", false, BOTH(vector_layout)},
-        {"indexed", false, BOTH(indexed_layout)},
-        {"struct", false, BOTH(struct_layout)},
-        {"offset", false, BOTH(offset_layout)},
-        {"bottom", true, BOTH(contiguous_layout)},
-        {"vector-to-contiguous", false, EACH(vector_layout, contiguous_layout)},
-        {"offset-to-indexed", false, EACH(offset_layout, indexed_layout)},
+        {"plain", .send = &plain_layout, .recv = &plain_layout},
+        {"vector", BOTH(vector_layout)},
+        {"indexed", BOTH(indexed_layout)},
+        {"struct", BOTH(struct_layout)},
+        {"offset", BOTH(offset_layout)},
+        {"bottom", ADDRESS_IN_DATATYPE, .unless = NO_DERIVED | REDUCES,
+         .send = &contiguous_layout, .recv = &contiguous_layout},
+        {"vector-to-contiguous", EACH(vector_layout, contiguous_layout)},
+        {"offset-to-indexed", EACH(offset_layout, indexed_layout)},
+        {"subarray", BOTH(subarray_layout), .since = 1},
+        {"resized", BOTH(resized_layout), .since = 1},
+        {"bottom-displacements", ADDRESS_IN_DISPLACEMENTS, .needs = TAKES_ADDRESSES, .since = 1,
+         .send = &plain_layout, .recv = &plain_layout},
     }},
     /* Where a buffer starts in its allocation. */
     [DIM_POINTER] = {"pointer", "pointer", {
@@ -70,6 +78,7 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"base", POINTER_BASE},
         {"interior", POINTER_INTERIOR},
         {"slices", POINTER_SLICES},
+        {"unaligned", POINTER_UNALIGNED, ALONE},
     }},
     [DIM_COMM] = {"comm", "comm", {
         {"intra", false},
@@ -89,8 +98,10 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"line", TOPOLOGY_LINE, .needs = NEIGHBORS},
     }},
     [DIM_PEER] = {"peer", "peer", {
-        {"rank", false},
-        {"proc_null", true, .needs = ONE_PEER, .masks = true},
+        {"rank", PEER_RANK},
+        {"proc_null", PEER_NULL, .needs = ONE_PEER, .masks = true},
+        {"halo", PEER_HALO, .needs = POINT_TO_POINT, .since = 1},
+        {"any", PEER_ANY, .needs = RECEIVES, .since = 1},
     }},
     /* Whether the message is made to wait for its receive. */
     [DIM_ARRIVAL] = {"arrival", "arrival", {
@@ -104,8 +115,10 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
     }},
     /* What is passed for a buffer that the procedure ignores on this rank. */
     [DIM_IGNORED] = {"ignored", "ignored", {
-        {"null", false},
-        {"buffer", true, .needs = IGNORES_BUFFERS},
+        {"null", IGNORED_NULL},
+        {"buffer", IGNORED_BUFFER, .needs = IGNORES_BUFFERS},
+        {"short", IGNORED_SHORT, .needs = IGNORES_BUFFERS, .since = 1},
+        {"wild", IGNORED_WILD, .needs = IGNORES_BUFFERS, .since = 1},
     }},
     [DIM_FLAVOR] = {"window", "window", {
         {"create", FLAVOR_CREATE},
@@ -118,6 +131,8 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"lock", EPOCH_LOCK, .needs = WINDOW},
         {"lock_all", EPOCH_LOCK_ALL, .needs = WINDOW},
         {"post-start", EPOCH_POST_START, .needs = WINDOW, .unless = PASSIVE},
+        {"flush", EPOCH_FLUSH, .needs = WINDOW, .since = 1},
+        {"flush_local", EPOCH_FLUSH_LOCAL, .needs = WINDOW, .since = 1},
     }},
     /* Whether rank 0 gives the window no memory. */
     [DIM_EXPOSED] = {"exposed", "exposed", {
@@ -129,46 +144,38 @@ const struct dimension_info dimensions[TABLED_DIMENSIONS] = {
         {"none", false},
         {"given", true, .needs = WINDOW},
     }},
+    [DIM_BEFORE] = {"before", "before", {
+        {"nothing", false},
+        {"cancelled-receive", true, .needs = RECEIVES, .since = 1},
+    }},
+    /* Whether each rank sees only every so many blocks of the file. */
+    [DIM_VIEW] = {"view", "view", {
+        {"none", false},
+        {"interleaved", true, PAIRS, ALSO_LARGE_ON_FOUR, FILE_IO, SHARED_POINTER, .since = 1},
+    }},
     [DIM_STRESS] = {"stress", "stress", {
         {"none", STRESS_NONE},
-        {"rounds", STRESS_ROUNDS, ONCE},
-        {"in-flight", STRESS_IN_FLIGHT, ONCE, .needs = OVERLAPS},
-        {"thread", STRESS_THREAD, ONCE},
-        {"gpu-after-mpi", STRESS_GPU_AFTER_MPI, ONCE, .needs = GPU_MEMORY},
+        {"rounds", STRESS_ROUNDS, ALONE},
+        {"in-flight", STRESS_IN_FLIGHT, ALONE, .needs = OVERLAPS},
+        {"thread", STRESS_THREAD, ALONE},
+        {"gpu-after-mpi", STRESS_GPU_AFTER_MPI, ALONE, .needs = GPU_MEMORY},
+        {"hundreds", STRESS_HUNDREDS, ALONE, SMALLER, .needs = OVERLAPS},
+        {"bare-thread", STRESS_BARE_THREAD, ALONE, .needs = GPU_MEMORY},
+        /* Large enough for any library to keep a mapping of the buffer. */
+        {"rounds-runtime-first", STRESS_RUNTIME_FIRST, ALONE, LARGER, .needs = DEVICE_MEMORY},
     }},
+    [DIM_ELEMENT] = {"datatype", "datatype"},
+    [DIM_OPERATION] = {"op", "op"},
+    [DIM_ALLOCATOR] = {"allocator", "allocator"},
 };
 /* clang-format on */
 
-static bool is(const struct row *row, enum dimension dimension, long long number)
+const char *value_name(enum dimension dimension, size_t index)
 {
-    return row->at[dimension] != COVER_UNSET && value_of(row, dimension)->number == number;
-}
-
-bool row_is_allowed(const struct row *row, unsigned traits)
-{
-    bool inter = is(row, DIM_COMM, true);
-    bool in_place = is(row, DIM_IN_PLACE, true);
-    bool early = is(row, DIM_ARRIVAL, true);
-    bool on_rank_0 = is(row, DIM_LOCATION, EVERY_ROLE | RANK_0_ONLY);
-    bool rank_0_is_bare = is(row, DIM_EXPOSED, true);
-    if (is(row, DIM_RANKS, 1) &&
-        (inter || early || on_rank_0 || rank_0_is_bare || is(row, DIM_ROOT, true)))
-        return false;
-    if (inter && (in_place || (traits & EQUAL_GROUPS && is(row, DIM_RANKS, 3))))
-        return false;
-    /* In place on one rank nothing moves, so other values would be covered in name only. */
-    for (int dimension = DIM_LAYOUT;
-         in_place && is(row, DIM_RANKS, 1) && dimension < TABLED_DIMENSIONS; dimension++)
-        if (row->at[dimension] != COVER_UNSET && row->at[dimension] != 0)
-            return false;
-    if (early && is(row, DIM_PEER, true))
-        return false;
-    /* Without a root, no rank has a send buffer then. */
-    if (in_place && is(row, DIM_LOCATION, SEND) && !(traits & ROOTED))
-        return false;
-    /* The library picks the memory of these windows. */
-    bool places_target = traits & NOT_SYSTEM && row->at[DIM_LOCATION] != COVER_UNSET &&
-                         value_of(row, DIM_LOCATION)->number & TARGET;
-    return !(places_target &&
-             (is(row, DIM_FLAVOR, FLAVOR_ALLOCATE) || is(row, DIM_FLAVOR, FLAVOR_SHARED)));
+    switch (dimension) {
+    case DIM_ELEMENT: return index < element_count ? elements[index].name : NULL;
+    case DIM_OPERATION: return index < OP_COUNT ? operations[index].name : NULL;
+    case DIM_ALLOCATOR: return index < allocator_count ? allocators[index].name : NULL;
+    default: return dimensions[dimension].values[index].name;
+    }
 }

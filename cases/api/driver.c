@@ -4,7 +4,7 @@
 #include "kinds/grammar.h"
 #include "kinds/pattern.h"
 #include "operands.h"
-#include "variants.h"
+#include "user_op.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -37,6 +37,7 @@ void expects_count(struct call *c, const struct operand *operand, MPI_Count coun
 {
     c->slots[c->index].counted = operand;
     c->slots[c->index].expected_count = count;
+    c->slots[c->index].sender = c->from;
 }
 
 static void check_count(const struct slot *slot)
@@ -47,6 +48,28 @@ static void check_count(const struct slot *slot)
         count != slot->expected_count)
         test_fail(OUTCOME_WRONG_DATA, "the status has a count of %d, expected %lld", count,
                   (long long)slot->expected_count);
+}
+
+static void check_envelope(const struct slot *slot, int tag)
+{
+    if (slot->counted && !test_has_failed() &&
+        (slot->status.MPI_SOURCE != slot->sender || slot->status.MPI_TAG != tag))
+        test_fail(OUTCOME_WRONG_DATA, "the status has source %d and tag %d, expected %d and %d",
+                  slot->status.MPI_SOURCE, slot->status.MPI_TAG, slot->sender, tag);
+}
+
+/* In a halo exchange, each call goes one rank further than the call before. */
+static void address_call(struct call *c)
+{
+    if (setting(c, DIM_PEER) == PEER_HALO) {
+        int distance = 1 + c->index % (c->size - 1);
+        c->to = (c->rank + distance) % c->size;
+        c->from = (c->rank + c->size - distance) % c->size;
+    }
+    bool any = setting(c, DIM_PEER) == PEER_ANY;
+    c->tag = c->index;
+    c->source = any ? MPI_ANY_SOURCE : c->from;
+    c->recv_tag = any ? MPI_ANY_TAG : c->tag;
 }
 
 static void await(MPI_Request *request, MPI_Status *status, const char *what)
@@ -61,7 +84,7 @@ static unsigned exchange(struct call *c)
     const struct family *family = c->procedure->family;
     for (c->index = 0; c->index < c->in_flight && !test_had_error(); c->index++) {
         struct slot *slot = &c->slots[c->index];
-        c->tag = c->index;
+        address_call(c);
         c->request = &slot->request;
         c->partner_request = &slot->partner_request;
         c->status = &slot->status;
@@ -77,8 +100,11 @@ static unsigned exchange(struct call *c)
     if (family->fixture && family->fixture->complete)
         family->fixture->complete(c);
     unsigned seen = check_operands(c);
-    for (int i = 0; i < c->in_flight; i++)
+    for (int i = 0; i < c->in_flight; i++) {
         check_count(&c->slots[i]);
+        if (setting(c, DIM_PEER) == PEER_ANY)
+            check_envelope(&c->slots[i], i);
+    }
     return ranks_or(seen | (test_has_failed() ? SOME_RANK_FAILED : 0));
 }
 
@@ -94,12 +120,14 @@ static unsigned run_round(struct call c)
     const struct fixture *fixture = c.procedure->family->fixture;
     size_t mark = resources_mark();
     c.operands = new_operand_list();
-    for (int i = 0; i < MAX_IN_FLIGHT; i++)
+    c.slots = test_allocate((size_t)c.in_flight * sizeof *c.slots);
+    for (int i = 0; i < c.in_flight; i++)
         c.slots[i].request = c.slots[i].partner_request = MPI_REQUEST_NULL;
     c.request = &c.slots[0].request;
 
     unsigned seen = 0;
-    question_prepare(&c);
+    question_prepare();
+    create_user_op(&c);
     if (fixture && fixture->prepare) {
         fixture->prepare(&c);
         seen = ranks_or(test_has_failed() ? SOME_RANK_FAILED : 0);
@@ -124,11 +152,17 @@ static unsigned run_round(struct call c)
     return seen;
 }
 
+int rounds_of(const struct row *row)
+{
+    long long stress = value_of(row, DIM_STRESS)->number;
+    return stress == STRESS_ROUNDS ? 24 : stress == STRESS_RUNTIME_FIRST ? 4 : 1;
+}
+
 static void *run_rounds(void *call)
 {
     struct call c = *(const struct call *)call;
     MPI_Count full_count = c.count;
-    int rounds = setting(&c, DIM_STRESS) == STRESS_ROUNDS ? ROUNDS : 1;
+    int rounds = rounds_of(c.row);
     double deadline = seconds_now() + SECONDS_FOR_A_RACE;
     unsigned seen = 0;
     for (int round = 0; round < rounds && !(seen & SOME_RANK_FAILED); round++) {
@@ -155,6 +189,12 @@ static void *run_rounds_on_thread(void *call)
 {
     abandon_on(gpu ? gpu->attach_thread() : NULL);
     return run_rounds(call);
+}
+
+static bool run_on_thread(struct call *c)
+{
+    pthread_t thread;
+    return !pthread_create(&thread, NULL, run_rounds_on_thread, c) && !pthread_join(thread, NULL);
 }
 
 /* The lower half of the ranks faces the upper half. */
@@ -201,11 +241,7 @@ static struct call call_of(void)
     c.root = setting(&c, DIM_ROOT) ? current.ranks - 1 : 0;
     c.is_root = c.rank == c.root;
     c.in_place = setting(&c, DIM_IN_PLACE);
-    /* One element often comes out right by luck, so such an operation is tried on many. */
-    bool needs_many =
-        procedure->traits & ONE_ELEMENT &&
-        (c.element != &elements[ELEMENT_INT] || (operation != OP_SUM && operation != OP_NONE));
-    c.in_flight = needs_many || setting(&c, DIM_STRESS) == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT : 1;
+    c.in_flight = row_calls_in_flight(row, procedure->traits);
     return c;
 }
 
@@ -229,13 +265,14 @@ void run_call_case(void)
         return;
     if (setting(&c, DIM_COMM))
         split_into_groups(&c);
-    if (setting(&c, DIM_PEER))
+    if (setting(&c, DIM_PEER) == PEER_NULL)
         c.to = c.from = MPI_PROC_NULL;
 
-    pthread_t thread;
-    if (setting(&c, DIM_STRESS) != STRESS_THREAD)
+    long long stress = setting(&c, DIM_STRESS);
+    if (stress != STRESS_THREAD && stress != STRESS_BARE_THREAD)
         run_rounds(&c);
-    else if (pthread_create(&thread, NULL, run_rounds_on_thread, &c) || pthread_join(thread, NULL))
+    else if (!(stress == STRESS_THREAD ? run_on_thread(&c)
+                                       : gpu_run_on_bare_thread(run_rounds, &c)))
         test_abandon("cannot start a thread");
     if (c.comm != current.comm && !test_had_error())
         PMPI_Comm_free(&c.comm);

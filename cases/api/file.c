@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define ITEMS_IN_VIEW_BLOCK 16
+
 struct file {
     MPI_File handle;
     char path[24];
@@ -23,6 +25,49 @@ static MPI_Count part_of(const struct call *c, int index, int rank)
     return (index * c->size + rank) * c->count;
 }
 
+static MPI_Offset item_size(const struct call *c)
+{
+    return value_of(c->row, DIM_LAYOUT)->send->width * (MPI_Offset)c->element->size;
+}
+
+static void declare_parts(struct call *c, struct file *file)
+{
+    file->content = packed(c, HOST_ONLY, "the file", part_of(c, c->in_flight, 0));
+    for (int index = 0; index < c->in_flight; index++)
+        for (int rank = 0; rank < c->size; rank++)
+            (is_read(c) ? holds : expects)(file->content, part_of(c, index, rank), c->count,
+                                           from(c, rank, index * c->count));
+}
+
+/* The end of each rank's last block keeps its noise. */
+static void declare_blocks(struct call *c, struct file *file)
+{
+    const MPI_Count block = ITEMS_IN_VIEW_BLOCK;
+    MPI_Count each = c->in_flight * c->count;
+    file->content = packed(c, HOST_ONLY, "the file", (each + block - 1) / block * block * c->size);
+    for (MPI_Count done = 0; done < each; done += block)
+        for (int rank = 0; rank < c->size; rank++)
+            (is_read(c) ? holds : expects)(file->content, done * c->size + rank * block,
+                                           each - done < block ? each - done : block,
+                                           from(c, rank, done));
+}
+
+static void set_view(const struct call *c, const struct file *file)
+{
+    int bytes = (int)(ITEMS_IN_VIEW_BLOCK * item_size(c));
+    MPI_Datatype block;
+    MPI_Datatype filetype;
+    CHECK_PREREQUISITE(MPI_Type_contiguous, bytes, MPI_BYTE, &block);
+    CHECK_PREREQUISITE(MPI_Type_create_resized, block, 0, (MPI_Aint)bytes * c->size, &filetype);
+    CHECK_PREREQUISITE(MPI_Type_commit, &filetype);
+    test_begin_prerequisite("MPI_File_set_view");
+    CHECK(MPI_File_set_view, file->handle, (MPI_Offset)bytes * c->rank, MPI_BYTE, filetype,
+          "native", MPI_INFO_NULL);
+    test_end_prerequisite();
+    PMPI_Type_free(&filetype);
+    PMPI_Type_free(&block);
+}
+
 static void need_io(bool succeeded, const char *action)
 {
     if (!succeeded)
@@ -33,11 +78,7 @@ static void need_io(bool succeeded, const char *action)
 /* For a write the file starts as noise, so that a part left unwritten shows. */
 static void create(struct call *c, struct file *file)
 {
-    file->content = packed(c, HOST_ONLY, "the file", part_of(c, c->in_flight, 0));
-    for (int index = 0; index < c->in_flight; index++)
-        for (int rank = 0; rank < c->size; rank++)
-            (is_read(c) ? holds : expects)(file->content, part_of(c, index, rank), c->count,
-                                           from(c, rank, index * c->count));
+    (setting(c, DIM_VIEW) ? declare_blocks : declare_parts)(c, file);
     fill_operands(c);
     const struct buffer *bytes = &file->content->buffer;
     FILE *stream = fopen(file->path, "we");
@@ -59,7 +100,8 @@ static void prepare(struct call *c)
 
     test_begin_prerequisite("MPI_File_open");
     CHECK(MPI_File_open, c->comm, file->path, MPI_MODE_RDWR, MPI_INFO_NULL, &file->handle);
-    test_end_prerequisite();
+    if (test_end_prerequisite() && setting(c, DIM_VIEW))
+        set_view(c, file);
 }
 
 static void complete(struct call *c)
@@ -95,9 +137,8 @@ struct access file_access(struct call *c)
     if (is_read(c))
         expects(buf, 0, c->count, mine(c, 0));
     expects_count(c, buf, c->count);
-    size_t item_size = (size_t)value_of(c->row, DIM_LAYOUT)->send->width * c->element->size;
-    return (struct access){file->handle, part_of(c, c->index, c->rank) * (MPI_Offset)item_size,
-                           buf};
+    MPI_Count start = setting(c, DIM_VIEW) ? c->index * c->count : part_of(c, c->index, c->rank);
+    return (struct access){file->handle, start * item_size(c), buf};
 }
 
 struct access file_access_at_pointer(struct call *c)

@@ -1,16 +1,19 @@
 /*
- * The fixtures of file I/O. The file has one part for each rank and call. Rank 0 writes it before
- * a read, and reads it after a write, without MPI.
+ * The fixtures of file I/O. The file has one part for each rank and call, or with a view the ranks'
+ * blocks in turn. Rank 0 writes it before a read, and reads it after a write, without MPI.
  */
 #pragma once
 
 #include "call.h"
 
+#define OWN_VIEW (FILE_IO | ONE_DATATYPE)
+#define SHARED_FILE (OWN_VIEW | SHARED_POINTER)
+
 extern const struct fixture file_to_read, file_to_write;
 
 struct access {
     MPI_File file;
-    MPI_Offset offset; /* of this call's part, in bytes */
+    MPI_Offset offset; /* of this call's part, in bytes of the view */
     struct operand *buf;
 };
 

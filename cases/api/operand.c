@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Far into the allocation, and aligned for an int only. */
+/* Far into the allocation, and aligned for the element only. */
 #define INTERIOR_LEAD 4100
-#define SLICES_PER_SLAB 4
+#define SLICES_PER_CALL 4
+/* No process has memory there. */
+#define WILD_ADDRESS 0x1000
 
 static void create_buffer(struct buffer *buffer, const struct allocator *allocator, size_t size,
                           size_t lead, void *memory)
@@ -36,7 +38,8 @@ static size_t lead_of(const struct call *c)
 {
     switch (setting(c, DIM_POINTER)) {
     case POINTER_BASE: return 0;
-    case POINTER_INTERIOR: return INTERIOR_LEAD;
+    case POINTER_INTERIOR: return INTERIOR_LEAD + (c->element->size > 4 ? c->element->size - 4 : 0);
+    case POINTER_UNALIGNED: return BUFFER_GUARD + 1;
     default: return BUFFER_GUARD;
     }
 }
@@ -47,8 +50,8 @@ static void *next_slice(struct call *c, size_t size)
     struct operand_list *list = c->operands;
     if (!list->slab.allocator) {
         size_t largest = (size_t)block_for(c, current.ranks) * MAX_LAYOUT_EXTENT * c->element->size;
-        create_buffer(&list->slab, tested_allocator(c), SLICES_PER_SLAB * (largest + INTERIOR_LEAD),
-                      0, NULL);
+        create_buffer(&list->slab, tested_allocator(c),
+                      SLICES_PER_CALL * (size_t)c->in_flight * (largest + INTERIOR_LEAD), 0, NULL);
     }
     void *slice = list->slab.data + list->slab_used;
     list->slab_used += (size + 15) / 16 * 16;
@@ -60,7 +63,7 @@ static void *next_slice(struct call *c, size_t size)
 struct shape {
     const struct element *element;
     const struct layout *layout;
-    bool at_bottom;
+    enum address address;
     void *memory; /* if the library has provided it */
 };
 
@@ -80,7 +83,7 @@ static struct operand *declare(struct call *c, enum role role, const char *name,
                                           .layout = shape.layout,
                                           .role = role,
                                           .slot = c->index,
-                                          .under_test = is_under_test(c, role)};
+                                          .under_test = is_under_test(c, role) && !shape.memory};
 
     struct operand *operand = &declared->operand;
     const struct allocator *allocator =
@@ -91,11 +94,12 @@ static struct operand *declare(struct call *c, enum role role, const char *name,
     create_buffer(&operand->buffer, allocator, size, lead_of(c), shape.memory);
     test_name_memory(name, operand->buffer.data, size, BUFFER_GUARD, allocator->on_device);
 
-    operand->address = shape.at_bottom ? MPI_BOTTOM : operand->buffer.data;
+    operand->address = shape.address == ADDRESS_IN_BUFFER ? operand->buffer.data : MPI_BOTTOM;
     operand->count = count;
     operand->extent = (MPI_Aint)(shape.layout->extent * shape.element->size);
-    operand->type = layout_type(shape.layout, shape.element, c->procedure->traits & ACCUMULATES,
-                                shape.at_bottom ? operand->buffer.data : NULL);
+    operand->type =
+        layout_type(shape.layout, shape.element, c->procedure->traits & (ACCUMULATES | REDUCES),
+                    shape.address == ADDRESS_IN_DATATYPE ? operand->buffer.data : NULL);
     return operand;
 }
 
@@ -123,15 +127,16 @@ struct operand *contribution(struct call *c, enum role role, const char *name, M
 struct operand *packed(struct call *c, enum role role, const char *name, MPI_Count count)
 {
     bool derived = value_of(c->row, DIM_LAYOUT)->send->width > 1;
-    return declare(
-        c, role, name, count,
-        (struct shape){c->element, derived ? &contiguous_layout : &plain_layout, false, NULL});
+    return declare(c, role, name, count,
+                   (struct shape){c->element, derived ? &contiguous_layout : &plain_layout,
+                                  ADDRESS_IN_BUFFER, NULL});
 }
 
 struct operand *raw_bytes(struct call *c, enum role role, const char *name, MPI_Count size)
 {
-    return declare(c, role, name, size,
-                   (struct shape){&elements[ELEMENT_UINT8], &plain_layout, false, NULL});
+    return declare(
+        c, role, name, size,
+        (struct shape){&elements[ELEMENT_UINT8], &plain_layout, ADDRESS_IN_BUFFER, NULL});
 }
 
 struct operand *scratch(struct call *c, enum role role, const char *name, MPI_Count size)
@@ -143,8 +148,9 @@ struct operand *scratch(struct call *c, enum role role, const char *name, MPI_Co
 
 struct operand *window_memory(struct call *c, MPI_Count count, void *memory)
 {
-    return declare(c, TARGET, "the window", count,
-                   (struct shape){c->element, value_of(c->row, DIM_LAYOUT)->recv, false, memory});
+    return declare(
+        c, TARGET, "the window", count,
+        (struct shape){c->element, value_of(c->row, DIM_LAYOUT)->recv, ADDRESS_IN_BUFFER, memory});
 }
 
 size_t window_footprint(const struct call *c, MPI_Count count)
@@ -155,11 +161,12 @@ size_t window_footprint(const struct call *c, MPI_Count count)
 
 struct operand *ignored(struct call *c, enum role role, const char *name)
 {
-    bool real = setting(c, DIM_IGNORED);
-    struct operand *operand =
-        (role == SEND ? input : output)(c, real ? role : HOST_ONLY, name, real ? c->count : 0);
+    enum ignored how = setting(c, DIM_IGNORED);
+    bool real = how == IGNORED_BUFFER || how == IGNORED_SHORT;
+    struct operand *operand = (role == SEND ? input : output)(c, real ? role : HOST_ONLY, name,
+                                                              how == IGNORED_BUFFER ? c->count : 0);
     if (!real)
-        operand->address = NULL;
+        operand->address = how == IGNORED_WILD ? (void *)WILD_ADDRESS : NULL;
     return operand;
 }
 

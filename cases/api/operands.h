@@ -54,5 +54,5 @@ void reclaim_operands(struct call *c, int slot);
 
 /* Returns where the library is to find an array of arguments. */
 const void *place_array(struct call *c, const char *name, const void *array, size_t size);
-void question_prepare(struct call *c);
+void question_prepare(void);
 void question_conclude(struct call *c);

@@ -18,12 +18,28 @@ MPI_Count incoming_count(const struct call *c)
     return c->from == MPI_PROC_NULL ? 0 : count_sent_by(c, c->from);
 }
 
+/* The library must let go of the buffer, and of what it has set up for it. */
+static void cancel_a_receive(const struct call *c, const struct operand *buffer)
+{
+    enum { TAG_OF_NO_MESSAGE = 32767 };
+    MPI_Request request;
+    MPI_Status status;
+    int cancelled = 0;
+    if (CHECK(MPI_Irecv, buffer->address, (int)buffer->count, buffer->type, MPI_ANY_SOURCE,
+              TAG_OF_NO_MESSAGE, c->comm, &request) &&
+        CHECK(MPI_Cancel, &request) && CHECK(MPI_Wait, &request, &status) &&
+        CHECK(MPI_Test_cancelled, &status, &cancelled) && !cancelled)
+        test_fail(OUTCOME_WRONG_DATA, "a receive that no message matches was not cancelled");
+}
+
 struct operand *incoming(struct call *c, enum role role, const char *name)
 {
     struct operand *buffer =
         output(c, role, name, count_sent_by(c, c->from) + setting(c, DIM_ROOM));
     if (c->from != MPI_PROC_NULL)
         expects(buffer, 0, incoming_count(c), from(c, c->from, 0));
+    if (setting(c, DIM_BEFORE))
+        cancel_a_receive(c, buffer);
     return buffer;
 }
 

@@ -3,7 +3,7 @@
 
 #include "call.h"
 
-#define RING (ONE_PEER | INTER | EQUAL_GROUPS)
+#define RING (POINT_TO_POINT | ONE_PEER | INTER | EQUAL_GROUPS)
 
 /* This rank's message. */
 struct operand *outgoing(struct call *c, enum role role, const char *name);

@@ -1,14 +1,19 @@
 /* The api/ suite: a test for each procedure, with a case for each memory kind and variant. */
 #include "suite.h"
 #include "call.h"
+#include "ids.h"
 #include "kinds/grammar.h"
 #include "rma/window.h"
+#include "tiers.h"
 #include "variants.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(struct row) == sizeof((struct test_case){0}.values), "a case holds a row");
+
+#define HEAVY_BYTES (16 << 20)
 
 static const struct procedure **procedures;
 static size_t procedure_count;
@@ -21,14 +26,16 @@ const struct procedure *procedure_named(const char *name)
     return *procedure;
 }
 
-unsigned traits_on(const struct procedure *procedure, const char *kind)
+trait_set traits_on(const struct procedure *procedure, const char *kind)
 {
     return procedure->traits | (strcmp(kind, "system") != 0 ? NOT_SYSTEM : 0) |
-           (kind_is_gpu(kind) ? GPU_MEMORY : 0);
+           (kind_is_gpu(kind) ? GPU_MEMORY : 0) | (strstr(kind, ":device") ? DEVICE_MEMORY : 0);
 }
 
-static void describe(const struct test_case *test, struct text *id, struct text *variant)
+static void describe(const struct test_case *test, struct description *description)
 {
+    struct text *id = &description->id;
+    struct text *variant = &description->variant;
     const struct procedure *procedure = test->subject;
     const struct row *row = (const struct row *)test->values;
     const char *parts[] = {"api/", procedure->name, "/", test->memory, "/"};
@@ -44,6 +51,7 @@ static void describe(const struct test_case *test, struct text *id, struct text 
         text_printf(variant, "\"array\": \"%s\"", array);
     } else {
         describe_row(row, traits_on(procedure, test->memory), id, variant);
+        describe_features(row, traits_on(procedure, test->memory), &description->features);
     }
 }
 
@@ -53,30 +61,61 @@ static uint64_t most_copies(const struct test_case *test, const struct row *row)
     const struct procedure *procedure = test->subject;
     const struct element *element = &elements[row->at[DIM_ELEMENT]];
     bool has_gaps = value_of(row, DIM_LAYOUT)->send != &plain_layout || element->group & PAIR;
-    long long stress = value_of(row, DIM_STRESS)->number;
-    long long calls = stress == STRESS_ROUNDS      ? ROUNDS
-                      : stress == STRESS_IN_FLIGHT ? MAX_IN_FLIGHT
-                                                   : 1;
+    long long calls = (long long)rounds_of(row) * row_calls_in_flight(row, procedure->traits);
     calls *= procedure->form == PERSISTENT ? PERSISTENT_STARTS : 1;
-    long long blocks = has_gaps ? value_of(row, DIM_COUNT)->number : 1;
+    long long blocks = has_gaps || value_of(row, DIM_VIEW)->number ? row_count(row) : 1;
     return (uint64_t)(2 * blocks * calls * test->needs.ranks * test->needs.ranks);
 }
 
-void emit_row(struct test_case test, const struct row *row, case_sink *emit)
+struct test_case case_of_row(struct test_case test, const struct row *row)
 {
-    long long count = value_of(row, DIM_COUNT)->number;
+    const struct procedure *procedure = test.subject;
+    long long count = row_count(row);
     long long stress = value_of(row, DIM_STRESS)->number;
-    test.needs = (struct launch_needs){(int)value_of(row, DIM_RANKS)->number,
-                                       stress == STRESS_THREAD, stress == STRESS_GPU_AFTER_MPI};
-    test.moves_data = count > 0 && !value_of(row, DIM_PEER)->number;
+    test.procedure = procedure->name;
+    test.needs =
+        (struct launch_needs){.ranks = row_ranks(row),
+                              .threads = stress == STRESS_THREAD || stress == STRESS_BARE_THREAD,
+                              .gpu_after_mpi = stress == STRESS_GPU_AFTER_MPI,
+                              .runtime_first = stress == STRESS_RUNTIME_FIRST};
+    test.tier = row->at[DIM_QUESTION] ? TIER_NONE : tier_of(row, traits_on(procedure, test.memory));
+    test.moves_data = count > 0 && value_of(row, DIM_PEER)->number != PEER_NULL;
     test.optional =
         locks_are_optional(value_of(row, DIM_FLAVOR)->number, value_of(row, DIM_EPOCH)->number);
     /* Q19: the memory kinds of the standard are about communication buffers. */
-    const struct procedure *procedure = test.subject;
     test.optional |= procedure->traits & ATTACHES_BUFFER && kind_is_gpu(test.memory);
+    /* C has no such object, so the standard promises nothing for it. */
+    test.optional |= value_of(row, DIM_POINTER)->number == POINTER_UNALIGNED;
     test.copies = most_copies(&test, row);
-    test.time_factor = count > INT_MAX ? 30 : test.profile == PROFILE_FULL ? 3 : 1;
+    size_t bytes = row_bytes(row) * (size_t)row_calls_in_flight(row, procedure->traits);
+    bool is_heavy = bytes * (size_t)row_ranks(row) > HEAVY_BYTES || row_ranks(row) > 4;
+    test.time_factor = count > INT_MAX ? 30 : is_heavy || stress == STRESS_HUNDREDS ? 3 : 1;
     memcpy(test.values, row, sizeof *row);
+    return test;
+}
+
+const char *parse_memory_and_row(struct test_case *test, const char *rest)
+{
+    char *kind = formatted("%.*s", (int)strcspn(rest, "/"), rest);
+    const struct allocator *allocator = allocator_for(kind, "default");
+    const char *values = rest + strlen(kind);
+    free(kind);
+    if (!allocator || !*values)
+        return "after the procedure it needs a memory kind, such as system or cuda:device, and "
+               "then the values";
+    test->memory = allocator->kind;
+    test->absent = !library_has(((const struct procedure *)test->subject)->name);
+    struct row row;
+    const char *fault =
+        parse_row(values + 1, traits_on(test->subject, test->memory), allocator, &row);
+    if (!fault)
+        *test = case_of_row(*test, &row);
+    return fault;
+}
+
+static void emit_row(struct test_case test, const struct row *row, case_sink *emit)
+{
+    test = case_of_row(test, row);
     emit(&test);
 }
 
@@ -85,7 +124,7 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
                            case_sink *emit)
 {
     const struct procedure *procedure = test.subject;
-    unsigned traits = traits_on(procedure, test.memory);
+    trait_set traits = traits_on(procedure, test.memory);
     struct row row = row_with(default_row(traits, allocator), DIM_COUNT, "131", traits);
     test.profile = PROFILE_DEFAULT;
     test.outlasts_crashes = true;
@@ -100,6 +139,7 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
         test.clause = "Q17";
         test.reading_if_failed = FAILS;
         row.at[DIM_QUESTION] = USER_OP_QUESTION;
+        row.at[DIM_OPERATION] = OP_USER;
         row = row_with(row, DIM_RANKS, traits & THREE_TO_COMBINE ? "3" : "2", traits);
         emit_row(test, &row, emit);
     }
@@ -108,14 +148,15 @@ static void emit_questions(struct test_case test, const struct allocator *alloca
 static void emit_cell(struct test_case test, const struct allocator *allocator, case_sink *emit)
 {
     const struct procedure *procedure = test.subject;
-    test.procedure = procedure->name;
     test.memory = allocator->kind;
     test.absent = !library_has(procedure->name);
     const struct variants *variants = variants_for(traits_on(procedure, test.memory), allocator);
-    for (size_t i = 0; i < variants->rows.count; i++) {
-        while (i >= variants->profile_end[test.profile])
-            test.profile++;
-        emit_row(test, &variants->rows.items[i], emit);
+    for (size_t i = 0; i < variants->count; i++) {
+        struct test_case one = test;
+        one.profile = variants->items[i].profile;
+        one.leads = variants->items[i].leads;
+        one.base = variants->items[i].base;
+        emit_row(one, &variants->items[i].row, emit);
     }
     if (allocator->on_device)
         emit_questions(test, allocator, emit);
@@ -138,6 +179,8 @@ static void add_procedure(const struct family *family, enum form form, bool larg
         .traits =
             family->traits | (large_count ? LARGE_COUNT : 0) | (form != BLOCKING ? OVERLAPS : 0),
     };
+    if (procedure->traits & IN_BYTES && procedure->traits & (LARGE_COUNT | NEIGHBORS))
+        procedure->traits |= TAKES_ADDRESSES;
     procedures = grown(procedures, procedure_count, sizeof(void *));
     procedures[procedure_count++] = procedure;
 
@@ -147,6 +190,7 @@ static void add_procedure(const struct family *family, enum form form, bool larg
                           .body = run_call_case,
                           .generate = generate,
                           .describe = describe,
+                          .parse = parse_memory_and_row,
                           .subject = procedure};
     register_test(test);
 }

@@ -1,5 +1,7 @@
 #include "target.h"
 
+#include "operands.h"
+
 struct exposure {
     struct window window;
     struct operand *memory;
@@ -98,7 +100,11 @@ static void prepare_detach(struct call *c)
 
 static void close_epoch(struct call *c)
 {
-    window_close_last_epoch(&((struct exposure *)c->fixture)->window);
+    struct window *window = &((struct exposure *)c->fixture)->window;
+    if (window->epoch == EPOCH_FLUSH_LOCAL && window_flush_local(window))
+        for (int slot = 0; slot < c->in_flight; slot++)
+            reclaim_operands(c, slot);
+    window_close_last_epoch(window);
 }
 
 static void close_and_detach(struct call *c)
@@ -145,7 +151,7 @@ struct operand *fetched_data(struct call *c, enum role role, const char *name)
     return buffer;
 }
 
-static void expects_in_window(const struct call *c, unsigned own)
+static void expects_in_window(const struct call *c, uint64_t own)
 {
     const struct exposure *exposure = c->fixture;
     if (c->from != MPI_PROC_NULL)

@@ -19,14 +19,14 @@ struct target {
 struct target target_of(const struct call *c);
 
 /* Sets of streams: what a rank's window holds at first, and what its origin buffer holds. */
-static inline unsigned window_of(int rank)
+static inline uint64_t window_of(int rank)
 {
-    return 1U << rank;
+    return 1ULL << rank;
 }
 
-static inline unsigned origin_of(int rank)
+static inline uint64_t origin_of(int rank)
 {
-    return 1U << (MAX_RANKS + rank);
+    return 1ULL << (current.ranks + rank);
 }
 
 /* An origin buffer with this rank's data. */

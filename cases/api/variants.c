@@ -1,181 +1,351 @@
 #include "variants.h"
 
-#include <limits.h>
-#include <stdio.h>
+#include "tiers.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-#define SMALL "1"
-#define LARGE "16411"
-/* Enough for vector instructions and a remainder, and to see few-valued data go wrong. */
-#define FOR_OPERATIONS "131"
+/* Primes. As doubles they are just past 1 KiB, 64 KiB, 1 MiB, 2 MiB and 8 MiB. */
+#define SMALL 131
+#define LARGE 8209
+#define MEGABYTE 131101
+#define TWO_MEGABYTES 262147
+#define EIGHT_MEGABYTES 1048583
 
-static unsigned char default_index(enum dimension dimension, unsigned traits)
+struct chooser {
+    struct variants variants;
+    trait_set traits;
+    const struct allocator *allocator;
+    bool thorough; /* system and device memory get more than the others */
+    /* Everyday calls that a library may serve in quite different ways. The first is the plainest.
+     */
+    struct row paths[4];
+    size_t path_count;
+    /* For the rows that are added next. */
+    enum profile profile;
+    bool leads;
+};
+
+static size_t find(const struct variants *variants, const struct row *row, size_t end)
 {
-    unsigned char index = 0;
-    while (!value_applies(&dimensions[dimension].values[index], traits))
-        index++;
-    return index;
+    for (size_t i = 0; i < end; i++)
+        if (memcmp(&variants->items[i].row, row, sizeof *row) == 0)
+            return i + 1;
+    return 0;
 }
 
-struct row default_row(unsigned traits, const struct allocator *allocator)
+static void add(struct chooser *chooser, struct row row)
 {
-    struct row row = {0};
-    for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
-        row.at[dimension] = default_index(dimension, traits);
-    row.at[DIM_ELEMENT] = ELEMENT_INT;
-    row.at[DIM_OPERATION] = traits & (REDUCES | ACCUMULATES) ? OP_SUM : OP_NONE;
-    row.at[DIM_ALLOCATOR] = (unsigned char)(allocator - allocators);
-    return row;
+    struct variants *variants = &chooser->variants;
+    if (row_fault(&row, chooser->traits) || find(variants, &row, variants->count))
+        return;
+    variants->items = grown(variants->items, variants->count, sizeof *variants->items);
+    variants->items[variants->count++] = (struct variant){row, chooser->profile, chooser->leads};
 }
 
-struct row row_with(struct row row, enum dimension dimension, const char *name, unsigned traits)
+static void add_sized(struct chooser *chooser, struct row row, long long count, int ranks)
 {
-    const struct value *values = dimensions[dimension].values;
-    for (unsigned char i = 0; values[i].name; i++)
-        if (value_applies(&values[i], traits) && strcmp(values[i].name, name) == 0)
-            row.at[dimension] = i;
-    return row;
+    add(chooser, row_sized(row, count, ranks, chooser->traits));
 }
 
-/* Adds a row for each value of a dimension that has one of some coverages. */
-static void add_each(struct rows *rows, struct row base, enum dimension dimension, unsigned traits,
-                     enum coverage from, enum coverage to)
+/* The count that makes a message of the row's datatype as long as one of so many doubles. */
+static long long like_doubles(const struct row *row, long long count)
 {
-    const struct value *values = dimensions[dimension].values;
-    for (unsigned char i = 0; values[i].name; i++) {
-        if (!value_applies(&values[i], traits) || values[i].coverage < from ||
-            values[i].coverage > to)
-            continue;
-        struct row row = base;
-        row.at[dimension] = i;
-        if (value_of(&row, DIM_COUNT)->number > INT_MAX)
-            row.at[DIM_ELEMENT] = ELEMENT_UINT8;
-        if (!row_is_allowed(&row, traits))
-            row = row_with(row, DIM_LOCATION, "origin", traits);
-        if (row_is_allowed(&row, traits))
-            rows_add(rows, row);
+    size_t size = elements[row->at[DIM_ELEMENT]].size;
+    return count == LARGE && size == 4 ? 16411 : size == 1 && count > 1 ? 8 * count + 1 : count;
+}
+
+static void add_small_and_large(struct chooser *chooser, struct row row)
+{
+    if (chooser->thorough)
+        add_sized(chooser, row, SMALL, 4);
+    add_sized(chooser, row, like_doubles(&row, LARGE), 2);
+}
+
+/* Calls `add_one` with each value of a tabled dimension in the plainest everyday row. */
+static void for_each_value(struct chooser *chooser, enum dimension dimension,
+                           void (*add_one)(struct chooser *, struct row, enum dimension))
+{
+    struct row row = chooser->paths[0];
+    for (row.at[dimension] = 0; value_of(&row, dimension)->name; row.at[dimension]++)
+        if (value_applies(value_of(&row, dimension), chooser->traits))
+            add_one(chooser, row, dimension);
+}
+
+/* Calls `add_one` with each datatype and predefined operation that the procedure takes. */
+static void for_each_pair(struct chooser *chooser, void (*add_one)(struct chooser *, struct row))
+{
+    struct row row = chooser->paths[0];
+    for (row.at[DIM_ELEMENT] = 0; row.at[DIM_ELEMENT] < element_count; row.at[DIM_ELEMENT]++)
+        for (row.at[DIM_OPERATION] = 0; row.at[DIM_OPERATION] <= OP_NONE; row.at[DIM_OPERATION]++)
+            if (!is_user_defined(row.at[DIM_OPERATION]) &&
+                takes_pair(chooser->traits, row.at[DIM_OPERATION], &elements[row.at[DIM_ELEMENT]]))
+                add_one(chooser, row);
+}
+
+/* --- Everyday use --- */
+
+static void add_path(struct chooser *chooser, bool applies, enum dimension dimension,
+                     const char *value)
+{
+    if (applies && chooser->thorough)
+        chooser->paths[chooser->path_count++] =
+            row_with(chooser->paths[0], dimension, value, chooser->traits);
+}
+
+static void choose_paths(struct chooser *chooser)
+{
+    trait_set traits = chooser->traits;
+    chooser->paths[chooser->path_count++] = everyday_row(traits, chooser->allocator);
+    add_path(chooser, traits & PARTNER && traits & NOT_SYSTEM, DIM_LOCATION, "own");
+    add_path(chooser, traits & ACCUMULATES, DIM_OPERATION, "replace");
+    add_path(chooser, traits & ACCUMULATES && traits & FETCHES, DIM_OPERATION, "no_op");
+    add_path(chooser, traits & EXTERNAL, DIM_ELEMENT, "byte"); /* which needs no conversion */
+    if (traits & ACCUMULATES && traits & ONE_ELEMENT && chooser->thorough) /* no hardware atomic */
+        chooser->paths[chooser->path_count++] = row_with(chooser->paths[1], DIM_ELEMENT, "byte", 0);
+}
+
+static void add_corners(struct chooser *chooser)
+{
+    for (int ranks = 2; ranks <= 4; ranks += 2) {
+        for (size_t i = 0; i < (ranks == 2 ? chooser->path_count : 1); i++) {
+            const struct row *path = &chooser->paths[i];
+            add_sized(chooser, *path, 1, ranks);
+            add_sized(chooser, *path, like_doubles(path, MEGABYTE), ranks);
+        }
     }
 }
 
-static bool allowed_with_traits(const struct row *row, const void *traits)
+static void add_grid(struct chooser *chooser, struct row path)
 {
-    return row_is_allowed(row, *(const unsigned *)traits);
+    static const long long counts[] = {1, SMALL, LARGE};
+    trait_set traits = chooser->traits;
+    for (int choice = 0; choice < 4; choice++) {
+        struct row row = row_with(path, DIM_IN_PLACE, choice & 1 ? "yes" : "no", traits);
+        row = row_with(row, DIM_ROOT, choice & 2 ? "last" : "first", traits);
+        for (int ranks = 2; ranks <= 4; ranks++)
+            for (size_t i = 0; i < LENGTH(counts); i++)
+                add_sized(chooser, row, like_doubles(&row, counts[i]), ranks);
+    }
 }
 
-static void add_pairs_and_triples(struct rows *rows, struct row defaults, unsigned traits)
+static void add_if_everyday(struct chooser *chooser, struct row row)
+{
+    if (tier_of(&row, chooser->traits) == TIER_EVERYDAY)
+        add_small_and_large(chooser, row);
+}
+
+static void add_everyday_value(struct chooser *chooser, struct row row, enum dimension dimension)
+{
+    (void)dimension;
+    add_if_everyday(chooser, row);
+}
+
+static void add_everyday(struct chooser *chooser)
+{
+    for (size_t i = 0; i < chooser->path_count && chooser->thorough; i++)
+        add_grid(chooser, chooser->paths[i]);
+    add_small_and_large(chooser, chooser->paths[0]);
+    if (chooser->thorough && chooser->traits & LONG_MESSAGES)
+        add_sized(chooser, chooser->paths[0], EIGHT_MEGABYTES, 2);
+    if (chooser->thorough)
+        for_each_pair(chooser, add_if_everyday);
+    else if (chooser->traits & REDUCES) /* what the ordered operation is added to */
+        add_small_and_large(chooser, row_with(chooser->paths[0], DIM_ELEMENT, "int", 0));
+    for (int dimension = DIM_ROOT; dimension < TABLED_DIMENSIONS; dimension++)
+        for_each_value(chooser, dimension, add_everyday_value);
+}
+
+/* --- Each feature alone --- */
+
+static void add_feature(struct chooser *chooser, struct row row, enum dimension dimension)
+{
+    const struct value *value = value_of(&row, dimension);
+    if (!is_feature(&row, dimension, chooser->traits) || value->coverage == FULL)
+        return;
+    if (dimension == DIM_LAYOUT && chooser->traits & REDUCES)
+        row.at[DIM_OPERATION] = OP_USER;
+    long long small = value->sizes == SMALLER ? 1 : SMALL;
+    long long large = value->sizes == SMALLER  ? SMALL
+                      : value->sizes == LARGER ? TWO_MEGABYTES
+                                               : LARGE;
+    if (dimension == DIM_COUNT)
+        small = large = value->number;
+    int alone = dimension == DIM_RANKS ? (int)value->number : 0;
+    if (chooser->thorough && value->sizes != LARGER)
+        add_sized(chooser, row, small, alone ? alone : 4);
+    add_sized(chooser, row, large, alone ? alone : 2);
+    if (chooser->thorough && value->sizes == ALSO_LARGE_ON_FOUR)
+        add_sized(chooser, row, large, 4);
+}
+
+static void add_features(struct chooser *chooser)
+{
+    struct row row = chooser->paths[0];
+    if (chooser->traits & REDUCES) {
+        add_small_and_large(chooser, row_with(row, DIM_OPERATION, "user", 0));
+        struct row ints = row_with(row, DIM_ELEMENT, "int", 0);
+        add_small_and_large(chooser, row_with(ints, DIM_OPERATION, "user_ordered", 0));
+    }
+    for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
+        for_each_value(chooser, dimension, add_feature);
+    for (row.at[DIM_ALLOCATOR] = 0; row.at[DIM_ALLOCATOR] < allocator_count;
+         row.at[DIM_ALLOCATOR]++)
+        if (strcmp(allocators[row.at[DIM_ALLOCATOR]].kind, chooser->allocator->kind) == 0)
+            add_small_and_large(chooser, row);
+}
+
+static bool has_value(const struct variants *variants, const struct row *row,
+                      enum dimension dimension)
+{
+    for (size_t i = 0; i < variants->count; i++)
+        if (variants->items[i].row.at[dimension] == row->at[dimension])
+            return true;
+    return false;
+}
+
+/* Every pair where the memory gets much, and else enough to have each operation and datatype. */
+static void add_other_pair(struct chooser *chooser, struct row row)
+{
+    const char *name = elements[row.at[DIM_ELEMENT]].name;
+    /* Where data is only moved, these stand for the rest. */
+    bool is_unusual = strcmp(name, "uint8") == 0 || strcmp(name, "long_double") == 0 ||
+                      strcmp(name, "double_int") == 0;
+    bool is_new = !has_value(&chooser->variants, &row, DIM_ELEMENT) ||
+                  !has_value(&chooser->variants, &row, DIM_OPERATION);
+    if (chooser->traits & (REDUCES | ACCUMULATES | COMPARES) ? chooser->thorough || is_new
+                                                             : is_unusual)
+        add_sized(chooser, row, SMALL, chooser->traits & THREE_TO_COMBINE ? 3 : 2);
+}
+
+/* --- Combinations --- */
+
+static bool allowed_with_traits(const struct row *row, const void *traits)
+{
+    return row_is_worth_listing(row, *(const trait_set *)traits);
+}
+
+static void cover_pairs_and_triples(struct rows *rows, struct row defaults, trait_set traits)
 {
     struct cover_problem problem = {
         .defaults = defaults, .allowed = allowed_with_traits, .context = &traits};
     for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++) {
         const struct value *values = dimensions[dimension].values;
         for (unsigned char i = 0; values[i].name; i++) {
-            if (!value_applies(&values[i], traits) || values[i].coverage > TRIPLES)
-                continue;
-            if (problem.value_count == COVER_MAX_VALUES)
-                die("more values than COVER_MAX_VALUES");
-            problem.values[problem.value_count++] =
-                (struct cover_value){(unsigned char)dimension, i, values[i].since,
-                                     values[i].coverage == TRIPLES, values[i].masks};
+            /* In a reduction, a derived datatype comes with a user-defined operation. */
+            bool needs_user_op = traits & REDUCES && dimension == DIM_LAYOUT && i > 0;
+            if (value_applies(&values[i], traits) && values[i].coverage <= TRIPLES)
+                cover_offer(&problem,
+                            (struct cover_value){(unsigned char)dimension, i,
+                                                 needs_user_op ? 1 : values[i].since,
+                                                 values[i].coverage == TRIPLES, values[i].masks});
         }
+    }
+    if (traits & REDUCES) {
+        cover_offer(&problem, (struct cover_value){DIM_OPERATION, OP_SUM});
+        cover_offer(&problem, (struct cover_value){DIM_OPERATION, OP_USER_ORDERED, 1});
     }
     cover(&problem, rows);
 }
 
-bool takes_pair(unsigned traits, enum operation operation, const struct element *element)
-{
-    if (traits & COMPARES)
-        return operation == OP_NONE && element->group & COMPARABLE;
-    if (!(traits & (REDUCES | ACCUMULATES)))
-        return operation == OP_NONE && element == &elements[ELEMENT_UINT8];
-    if (operation == OP_NONE || (operation == OP_REPLACE && !(traits & ACCUMULATES)) ||
-        (operation == OP_NO_OP && !(traits & FETCHES)))
-        return false;
-    return operations[operation].groups & element->group;
-}
-
-/* Every legal pair, or just enough of them to have each operation and each datatype. */
-static void add_operations(struct rows *rows, struct row row, unsigned traits, bool every_pair)
-{
-    bool operation_seen[OP_NONE + 1] = {0};
-    for (size_t element = 0; element < element_count; element++) {
-        bool element_seen = false;
-        for (int operation = 0; operation <= OP_NONE; operation++) {
-            if (!takes_pair(traits, operation, &elements[element]) ||
-                (!every_pair && element_seen && operation_seen[operation]))
-                continue;
-            element_seen = operation_seen[operation] = true;
-            row.at[DIM_ELEMENT] = (unsigned char)element;
-            row.at[DIM_OPERATION] = (unsigned char)operation;
-            rows_add(rows, row);
-        }
-    }
-}
-
-static void add_other_allocators(struct rows *rows, struct row row, const char *kind)
-{
-    for (size_t i = 0; i < allocator_count; i++) {
-        row.at[DIM_ALLOCATOR] = (unsigned char)i;
-        if (strcmp(allocators[i].kind, kind) == 0)
-            rows_add(rows, row);
-    }
-}
-
 /* A put or get of many blocks can outlast its unlock. That is a race, so one round may miss it. */
-static void add_rounds_of_many_blocks(struct rows *rows, struct row row, unsigned traits)
+static struct row rounds_of_many_blocks(struct row row, trait_set traits)
 {
-    if (traits & NOT_SYSTEM)
-        row = row_with(row, DIM_LOCATION, "origin", traits);
+    row = row_with(row, DIM_LOCATION, "origin", traits);
     row = row_with(row, DIM_LAYOUT, "vector", traits);
     row = row_with(row, DIM_FLAVOR, "dynamic", traits);
     row = row_with(row, DIM_EPOCH, "lock", traits);
-    rows_add(rows, row_with(row, DIM_STRESS, "rounds", traits));
+    return row_with(row, DIM_STRESS, "rounds", traits);
 }
 
-static struct variants choose_variants(unsigned traits, const struct allocator *allocator)
+static void add_combinations(struct chooser *chooser)
 {
-    struct variants variants = {0};
-    struct rows *rows = &variants.rows;
-    bool thorough = allocator->on_device || !(traits & NOT_SYSTEM);
-    struct row small = row_with(default_row(traits, allocator), DIM_COUNT, SMALL, traits);
-    struct row large = row_with(small, DIM_COUNT, LARGE, traits);
-
-    rows_add(rows, small);
-    if (thorough) {
-        add_each(rows, small, DIM_LOCATION, traits, PAIRS, TRIPLES);
-        add_each(rows, small, DIM_IN_PLACE, traits, PAIRS, TRIPLES);
-    }
-    rows_add(rows, large);
-    variants.profile_end[PROFILE_QUICK] = rows->count;
-
-    if (thorough)
-        add_pairs_and_triples(rows, small, traits);
-    struct row operands = row_with(small, DIM_COUNT, FOR_OPERATIONS, traits);
-    add_operations(
-        rows, traits & THREE_TO_COMBINE ? row_with(operands, DIM_RANKS, "3", traits) : operands,
-        traits, thorough);
-    add_other_allocators(rows, large, allocator->kind);
-    for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
-        add_each(rows, large, dimension, traits, thorough ? ONCE : PAIRS, ONCE);
-    if (thorough && traits & WINDOW && !(traits & (ACCUMULATES | ONE_ELEMENT)))
-        add_rounds_of_many_blocks(rows, large, traits);
-    variants.profile_end[PROFILE_DEFAULT] = rows->count;
-
-    for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++)
-        add_each(rows, large, dimension, thorough ? traits : traits & ~HUGE, FULL, FULL);
-    variants.profile_end[PROFILE_FULL] = rows->count;
-    return variants;
+    trait_set traits = chooser->traits;
+    struct row plain = default_row(traits, chooser->allocator);
+    struct rows rows = {0};
+    cover_pairs_and_triples(&rows, plain, traits);
+    for (size_t i = 0; i < rows.count; i++)
+        add(chooser, rows.items[i]);
+    free(rows.items);
+    if (traits & WINDOW && !(traits & (ACCUMULATES | ONE_ELEMENT)))
+        add_sized(chooser, rounds_of_many_blocks(plain, traits), like_doubles(&plain, LARGE), 2);
 }
 
-const struct variants *variants_for(unsigned traits, const struct allocator *allocator)
+static void add_longest_message(struct chooser *chooser, struct row row, enum dimension dimension)
+{
+    bool is_huge = value_of(&row, dimension)->number == HUGE_COUNT;
+    if (value_of(&row, dimension)->coverage == FULL && (chooser->thorough || !is_huge))
+        add(chooser, row_with(row, DIM_ELEMENT, is_huge ? "byte" : "int", 0));
+}
+
+/* Whether the row has all that sets a path apart from the plainest. */
+static bool is_on_path(const struct row *row, const struct row *path, const struct row *plainest)
+{
+    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)
+        if (path->at[dimension] != plainest->at[dimension] &&
+            path->at[dimension] != row->at[dimension])
+            return false;
+    return true;
+}
+
+/* The everyday case on the same path with the nearest size that is not larger. */
+static size_t base_of(const struct chooser *chooser, size_t index)
+{
+    static const long long counts[] = {MEGABYTE, LARGE, SMALL, 1};
+    const struct row *row = &chooser->variants.items[index].row;
+    const struct row *path = chooser->paths;
+    for (const struct row *other = path + 1; other < chooser->paths + chooser->path_count; other++)
+        if (is_on_path(row, other, chooser->paths))
+            path = other;
+    size_t size = 0;
+    while (counts[size] > 1 && (size_t)counts[size] / 8 * 8 > row_bytes(row) / 8 + 8)
+        size++;
+    const int choices[] = {row_ranks(row) > 1 ? row_ranks(row) : 2, 2};
+    size_t base = 0;
+    for (size_t i = 0; i < LENGTH(choices) && !base; i++) {
+        struct row plain =
+            row_sized(*path, like_doubles(path, counts[size]), choices[i], chooser->traits);
+        base = find(&chooser->variants, &plain, index);
+    }
+    return base;
+}
+
+static struct variants choose_variants(trait_set traits, const struct allocator *allocator)
+{
+    struct chooser chooser = {.traits = traits,
+                              .allocator = allocator,
+                              .thorough = allocator->on_device || !(traits & NOT_SYSTEM),
+                              .profile = PROFILE_QUICK,
+                              .leads = true};
+    choose_paths(&chooser);
+    add_corners(&chooser);
+    size_t corners = chooser.variants.count;
+    chooser.profile = PROFILE_DEFAULT;
+    chooser.leads = false;
+    add_everyday(&chooser);
+    chooser.leads = true;
+    add_features(&chooser);
+    chooser.leads = false;
+    for_each_pair(&chooser, add_other_pair);
+    /* A large-count form shares nearly all of its code with its base. */
+    chooser.profile = traits & LARGE_COUNT ? PROFILE_FULL : PROFILE_DEFAULT;
+    if (chooser.thorough)
+        add_combinations(&chooser);
+    chooser.profile = PROFILE_FULL;
+    for_each_value(&chooser, DIM_COUNT, add_longest_message);
+    for (size_t i = corners; i < chooser.variants.count; i++)
+        chooser.variants.items[i].base = base_of(&chooser, i);
+    return chooser.variants;
+}
+
+const struct variants *variants_for(trait_set traits, const struct allocator *allocator)
 {
     static struct known {
         struct known *next;
-        unsigned traits;
+        trait_set traits;
         const struct allocator *allocator;
         struct variants variants;
     } * first;
-    if (!(traits & HUGE))
-        traits &= ~LARGE_COUNT; /* it makes no difference then, and each launch pays for this */
     for (const struct known *known = first; known; known = known->next)
         if (known->traits == traits && known->allocator == allocator)
             return &known->variants;
@@ -183,67 +353,4 @@ const struct variants *variants_for(unsigned traits, const struct allocator *all
     *known = (struct known){first, traits, allocator, choose_variants(traits, allocator)};
     first = known;
     return &known->variants;
-}
-
-MPI_Count row_items(const struct row *row)
-{
-    int width = value_of(row, DIM_LAYOUT)->send->width;
-    return (value_of(row, DIM_COUNT)->number + width - 1) / width;
-}
-
-static void add_member(struct text *variant, const char *name, const char *value, bool numeric)
-{
-    text_add(variant, variant->length ? ", \"" : "\"");
-    text_add(variant, name);
-    text_add(variant, numeric ? "\": " : "\": \"");
-    text_add(variant, value);
-    text_add(variant, numeric ? "" : "\"");
-}
-
-static void add_token(struct text *id, const char *label, const char *value)
-{
-    text_add(id, ",");
-    if (label) {
-        text_add(id, label);
-        text_add(id, "=");
-    }
-    text_add(id, value);
-}
-
-static bool has_choice(enum dimension dimension, unsigned traits)
-{
-    int choices = 0;
-    for (const struct value *value = dimensions[dimension].values; value->name; value++)
-        choices += value_applies(value, traits);
-    return choices > 1;
-}
-
-/* An id leaves defaults out, so that a new dimension changes no id. */
-void describe_row(const struct row *row, unsigned traits, struct text *id, struct text *variant)
-{
-    const struct element *element = &elements[row->at[DIM_ELEMENT]];
-    text_add(id, element->name);
-    add_member(variant, "datatype", element->name, false);
-    if (row->at[DIM_OPERATION] != OP_NONE) {
-        add_token(id, NULL, operations[row->at[DIM_OPERATION]].name);
-        add_member(variant, "op", operations[row->at[DIM_OPERATION]].name, false);
-    }
-    for (int dimension = 0; dimension < TABLED_DIMENSIONS; dimension++) {
-        bool always = dimension == DIM_COUNT || dimension == DIM_RANKS;
-        const char *name = value_of(row, dimension)->name;
-        if (always || row->at[dimension] != default_index(dimension, traits))
-            add_token(id, dimensions[dimension].label, name);
-        if (always || has_choice(dimension, traits))
-            add_member(variant, dimensions[dimension].name, name, always);
-    }
-    const char *allocator = allocators[row->at[DIM_ALLOCATOR]].name;
-    if (strcmp(allocator, "default") != 0)
-        add_token(id, "allocator", allocator);
-    add_member(variant, "allocator", allocator, false);
-
-    char bytes[24];
-    snprintf(bytes, sizeof bytes, "%zu",
-             (size_t)row_items(row) * (size_t)value_of(row, DIM_LAYOUT)->send->width *
-                 element->size);
-    add_member(variant, "bytes", bytes, true);
 }

@@ -56,12 +56,18 @@ static const char *value_of(const struct object *object, const char *key)
 
 const char *kinds_of(const struct object *object)
 {
-    return value_of(object, KINDS);
+    const char *kinds = value_of(object, KINDS);
+    if (kinds)
+        hold_kinds_to_musts(object, kinds);
+    return kinds;
 }
 
 const char *assertion_of(const struct object *object)
 {
-    return value_of(object, ASSERT);
+    const char *asserted = value_of(object, ASSERT);
+    if (asserted)
+        hold_assertion_to_musts(object, asserted);
+    return asserted;
 }
 
 const char *reference_kinds(const struct object *object)
@@ -74,6 +80,7 @@ const char *reference_kinds(const struct object *object)
 void set_info(const struct object *object, MPI_Info info)
 {
     note_sent(auto_free(formatted("set_info on %s", object->name)), info);
+    note_assertion(object, info);
     switch (object->type) {
     case WINDOW: CHECK_OR_END(MPI_Win_set_info, object->window, info); break;
     case FILE_HANDLE: CHECK_OR_END(MPI_File_set_info, object->file, info); break;

@@ -58,6 +58,8 @@ struct object {
     MPI_File file;
     char *memory; /* a window's */
     bool is_dynamic;
+    const char *request;       /* a session's */
+    const char *assertions[4]; /* all that it has been given, up to a NULL */
 };
 
 struct constructor {
@@ -129,6 +131,18 @@ bool same_set(const char *a, const char *b);
 bool same_bytes(const char *a, const char *b);
 /* The elements of a request, up to a NULL. */
 char *const *elements_of(const char *request);
+
+/* --- musts.c: what each reply must be, whichever case has asked --- */
+
+/* The standard's kinds and restrictors. */
+#define STANDARD_ELEMENTS                                                                          \
+    "system,mpi,mpi:alloc_mem,mpi:win_allocate,mpi:win_allocate_shared,"                           \
+    "cuda,cuda:device,cuda:managed,cuda:host,rocm,rocm:device,rocm:managed,rocm:host,"             \
+    "level_zero,level_zero:device,level_zero:shared,level_zero:host"
+
+void note_assertion(const struct object *object, MPI_Info info);
+void hold_kinds_to_musts(const struct object *object, const char *kinds);
+void hold_assertion_to_musts(const struct object *object, const char *asserted);
 
 /* --- object.c and constructors.c --- */
 

@@ -37,6 +37,7 @@ static struct object *open_session(MPI_Info info)
     struct object *session = new_object(
         0, request ? auto_free(formatted("the session that requested %s", shown(request)))
                    : "a session with no request");
+    session->request = request;
     note_sent("MPI_Session_init", info);
     CHECK_OR_END(MPI_Session_init, info, MPI_ERRORS_RETURN, &session->session);
     test_defer(free_object, session);
@@ -100,6 +101,7 @@ struct object *make_from(const struct constructor *constructor, MPI_Comm parent,
     struct object *made = new_object(constructor->traits & (COMMUNICATOR | WINDOW | FILE_HANDLE),
                                      constructor->procedure);
     note_sent(constructor->procedure, info);
+    note_assertion(made, info);
     constructor->make(parent, info, made);
     if (made->type == WINDOW)
         PMPI_Win_set_errhandler(made->window, MPI_ERRORS_RETURN);

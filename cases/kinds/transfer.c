@@ -6,7 +6,7 @@
 
 static void compute(struct buffer *buffer, unsigned ranks)
 {
-    struct contribution data = {current.seed, OP_SUM, ranks};
+    struct contribution data = {current.seed, OP_SUM, ranks, .ranks = current.ranks};
     if (ranks != NOISE)
         elements_compute(&elements[ELEMENT_INT], data, TRANSFER_COUNT, buffer->image);
 }

@@ -2,8 +2,8 @@
  * The matrix of atomics: the bodies in cases/api/procedures/one_sided.c, with every legal operation
  * and datatype, and then every pair with a count, window, epoch and location.
  */
+#include "cases/api/ids.h"
 #include "cases/api/suite.h"
-#include "cases/api/variants.h"
 #include "fixture.h"
 
 #include <stdlib.h>
@@ -17,23 +17,37 @@ static const struct {
     {"MPI_Fetch_and_op", "RMA-6"},   {"MPI_Compare_and_swap", "RMA-7"},
 };
 
-static void describe(const struct test_case *test, struct text *id, struct text *variant)
+static void describe(const struct test_case *test, struct description *description)
 {
-    text_printf(id, "rma/atomics/%s/%s/", test->procedure, test->memory);
-    describe_row((const struct row *)test->values, traits_on(test->subject, test->memory), id,
-                 variant);
+    text_printf(&description->id, "rma/atomics/%s/%s/", test->procedure, test->memory);
+    describe_row((const struct row *)test->values, traits_on(test->subject, test->memory),
+                 &description->id, &description->variant);
+}
+
+static const char *parse(struct test_case *test, const char *rest)
+{
+    for (size_t i = 0; i < LENGTH(atomics); i++) {
+        size_t length = strlen(atomics[i].procedure);
+        if (strncmp(rest, atomics[i].procedure, length) == 0 && rest[length] == '/') {
+            test->subject = procedure_named(atomics[i].procedure);
+            test->clause = atomics[i].clause;
+            return parse_memory_and_row(test, rest + length + 1);
+        }
+    }
+    return "it names no atomic procedure, such as MPI_Accumulate";
 }
 
 static bool is_legal(const struct row *row, const void *context)
 {
-    unsigned traits = *(const unsigned *)context;
+    trait_set traits = *(const trait_set *)context;
     unsigned char element = row->at[DIM_ELEMENT];
     unsigned char operation = row->at[DIM_OPERATION];
-    return row_is_allowed(row, traits) && (element == COVER_UNSET || operation == COVER_UNSET ||
-                                           takes_pair(traits, operation, &elements[element]));
+    return row_is_worth_listing(row, traits) &&
+           (element == COVER_UNSET || operation == COVER_UNSET ||
+            takes_pair(traits, operation, &elements[element]));
 }
 
-static void add_every_pair(struct rows *rows, struct row row, unsigned traits)
+static void add_every_pair(struct rows *rows, struct row row, trait_set traits)
 {
     for (row.at[DIM_ELEMENT] = 0; row.at[DIM_ELEMENT] < element_count; row.at[DIM_ELEMENT]++)
         for (row.at[DIM_OPERATION] = 0; row.at[DIM_OPERATION] <= OP_NONE; row.at[DIM_OPERATION]++)
@@ -43,11 +57,10 @@ static void add_every_pair(struct rows *rows, struct row row, unsigned traits)
 
 static void offer(struct cover_problem *problem, enum dimension dimension, size_t index)
 {
-    problem->values[problem->value_count++] =
-        (struct cover_value){(unsigned char)dimension, (unsigned char)index};
+    cover_offer(problem, (struct cover_value){(unsigned char)dimension, (unsigned char)index});
 }
 
-static void add_crossings(struct rows *rows, struct row base, unsigned traits)
+static void add_crossings(struct rows *rows, struct row base, trait_set traits)
 {
     static const enum dimension crossed[] = {DIM_COUNT, DIM_LOCATION, DIM_FLAVOR, DIM_EPOCH};
     struct cover_problem problem = {.defaults = base, .allowed = is_legal, .context = &traits};
@@ -61,7 +74,7 @@ static void add_crossings(struct rows *rows, struct row base, unsigned traits)
     for (size_t element = 0; element < element_count; element++)
         if (takes_pair(traits, traits & COMPARES ? OP_NONE : OP_REPLACE, &elements[element]))
             offer(&problem, DIM_ELEMENT, element);
-    for (int operation = 0; operation < OP_COUNT && !(traits & COMPARES); operation++)
+    for (int operation = 0; operation <= OP_NO_OP && !(traits & COMPARES); operation++)
         if (operation != OP_NO_OP || traits & FETCHES)
             offer(&problem, DIM_OPERATION, (size_t)operation);
     cover(&problem, rows);
@@ -70,7 +83,7 @@ static void add_crossings(struct rows *rows, struct row base, unsigned traits)
 static void emit_procedure(struct test_case test, const struct allocator *allocator,
                            case_sink *emit)
 {
-    unsigned traits = traits_on(test.subject, test.memory);
+    trait_set traits = traits_on(test.subject, test.memory);
     /* Many calls, so that even single elements meet the top bit, negatives and ties. */
     struct row base = row_with(default_row(traits, allocator), DIM_STRESS, "in-flight", traits);
     struct row bulk = row_with(base, DIM_COUNT, "131", traits);
@@ -78,6 +91,7 @@ static void emit_procedure(struct test_case test, const struct allocator *alloca
         bulk = row_with(bulk, DIM_FLAVOR, "dynamic", traits);
     struct rows rows = {0};
     add_every_pair(&rows, bulk, traits);
+    size_t bulk_count = rows.count;
     /* Single elements in the library's own memory are the likeliest to use hardware atomics. */
     add_every_pair(
         &rows,
@@ -88,9 +102,15 @@ static void emit_procedure(struct test_case test, const struct allocator *alloca
 
     const char *clause = test.clause;
     for (size_t i = 0; i < rows.count; i++) {
-        test.profile = i == 0 ? PROFILE_QUICK : PROFILE_DEFAULT;
+        const struct row *row = &rows.items[i];
+        enum operation operation = row->at[DIM_OPERATION];
+        /* The corners: an operation that computes, and those that only move data. */
+        test.leads = i < bulk_count && row->at[DIM_ELEMENT] == ELEMENT_INT &&
+                     (operation == OP_SUM || operation >= OP_REPLACE);
+        test.profile = test.leads ? PROFILE_QUICK : PROFILE_DEFAULT;
         test.clause = i < full_count && !(traits & (FETCHES | PASSIVE)) ? "RMA-8" : clause;
-        emit_row(test, &rows.items[i], emit);
+        struct test_case one = case_of_row(test, row);
+        emit(&one);
     }
     free(rows.items);
 }
@@ -102,7 +122,6 @@ static void generate(struct test_case test, case_sink *emit)
         for (size_t i = 0; i < LENGTH(atomics) && is_host_or_device(allocator) &&
                            memory_is_wanted(allocator->kind);
              i++) {
-            test.procedure = atomics[i].procedure;
             test.clause = atomics[i].clause;
             test.memory = allocator->kind;
             test.outlasts_crashes = true;
@@ -113,5 +132,5 @@ static void generate(struct test_case test, case_sink *emit)
 }
 
 /* Last, as some libraries damage their heap in it. */
-TEST("rma/atomics", NULL, run_call_case, .generate = generate, .describe = describe,
+TEST("rma/atomics", NULL, run_call_case, .generate = generate, .describe = describe, .parse = parse,
      .runs_last = true);

@@ -66,7 +66,11 @@ static int compare_and_swap(struct counter *c, MPI_Aint place, int expected, int
 static int swap(struct counter *c, int value)
 {
     int old = -1;
-    CHECK(MPI_Fetch_and_op, &value, &old, MPI_INT, 0, c->lock, MPI_REPLACE, c->win);
+    if (chosen("turn", "get_accumulate_lock"))
+        CHECK(MPI_Get_accumulate, &value, 1, MPI_INT, &old, 1, MPI_INT, 0, c->lock, 1, MPI_INT,
+              MPI_REPLACE, c->win);
+    else
+        CHECK(MPI_Fetch_and_op, &value, &old, MPI_INT, 0, c->lock, MPI_REPLACE, c->win);
     CHECK(MPI_Win_flush, 0, c->win);
     return old;
 }
@@ -142,6 +146,7 @@ static void contention(void)
         {"no_op", no_op_iteration},
         {"compare_and_swap", compare_and_swap_iteration},
         {"swap_lock", swap_lock_iteration},
+        {"get_accumulate_lock", swap_lock_iteration},
         {"compare_and_swap_lock", compare_and_swap_lock_iteration},
     };
     for (size_t i = 0; i < LENGTH(iterations); i++)
@@ -155,7 +160,8 @@ static void contention(void)
 
 CONTENTION_TEST("RMA-1", "all_ranks",
                 AXIS("turn", "fetch_and_op", "get_accumulate", "accumulate", "racing", "no_op",
-                     "compare_and_swap", "swap_lock", "compare_and_swap_lock"),
+                     "compare_and_swap", "swap_lock", "compare_and_swap_lock",
+                     "get_accumulate_lock"),
                 RANKS("2", "4"));
 CONTENTION_TEST("RMA-1", "datatypes", AXIS("turn", "fetch_and_op", "racing"),
                 AXIS("datatype", "int64", "double"));

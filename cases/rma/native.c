@@ -61,7 +61,7 @@ enum { IN_WINDOW = 1, AT_ORIGIN = 2 };
 static void compute(const struct atomic *a, unsigned contributors, size_t index, void *to)
 {
     struct contribution data = {current.seed, a->operation == OP_NONE ? OP_REPLACE : a->operation,
-                                contributors, index};
+                                contributors, index, current.ranks};
     elements_compute(a->element, data, 1, to);
 }
 

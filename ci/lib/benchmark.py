@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mpikinds_report.results import Record, load_run
+from mpikinds_report.verdicts import did_not_run
 
 SAMPLE = 200
 SEED = 1
@@ -49,7 +50,7 @@ def measure(runner: Path, *arguments: str, **settings: str) -> Measured:
         if run.returncode not in (0, 1):
             raise SystemExit(f"the runner failed with status {run.returncode}")
         results = load_run(Path(folder))
-    ran = {r.id: r for r in results.records if r.skip_reason not in ("absent", "stopped-early")}
+    ran = {r.id: r for r in results.records if r.skip_reason != "absent" and not did_not_run(r)}
     return Measured(seconds, megabytes, results.manifest["launches"], ran)
 
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For ci/slurm and ci/two-hosts, which run some cases into $work/elsewhere. Source it after setup.sh.
+declare work venv
 
 # Each suite, files, a crash and a trapped access, on one to four ranks. They leave out what
 # depends on where the ranks are: shared windows, readings, and the launcher's own option.
@@ -21,6 +22,8 @@ compare_with_local_run() {
     ci/with mpich-5 build/mpich-5/bin/mpikinds run "${cases[@]}" -o "$work/local" >/dev/null || [ $? = 1 ]
     "$venv/bin/mpikinds-report" diff "$work/local" "$work/elsewhere" -o "$work/diff.md" || true
     cat "$work/diff.md"
-    grep -q 'cases agree (100%)' <(grep -v GPU "$work/diff.md") && grep -q '^- 0 cases ran in at most' "$work/diff.md" ||
+    if ! grep -q 'cases agree (100%)' <(grep -v GPU "$work/diff.md") ||
+        ! grep -q '^- 0 cases ran in at most' "$work/diff.md"; then
         stop "the outcomes are not those of a local run"
+    fi
 }

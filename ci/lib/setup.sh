@@ -90,7 +90,7 @@ need_tool() {
 }
 
 has_compiler() { have "${CC:-cc}"; }
-has_cmake() { cmake -E capabilities 2>/dev/null | grep -qE '"string":"(3\.[2-9][0-9]|[4-9])'; }
+has_cmake() { grep -qE '"string":"(3\.[2-9][0-9]|[4-9])' < <(cmake -E capabilities 2>/dev/null); }
 has_python() { python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
 
 need_build_tools() {
@@ -99,6 +99,7 @@ need_build_tools() {
 }
 
 # need_python [EXTRA]: the reports in $venv, with an optional set of further packages.
+# shellcheck disable=SC2120 # most callers need no extra
 need_python() {
     local stamp=$venv/.made-for-${1:-reports} wanted
     wanted="$venv $(cksum <pyproject.toml)"
@@ -141,7 +142,7 @@ need_rocm_headers() {
         mkdir -p "$deps/rocm" && cd "$deps/rocm" && have apt-get || exit
         [ "$(id -u)" != 0 ] || quietly apt-get update
         quietly apt-get download libamdhip64-dev libhsa-runtime-dev &&
-            for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
+            for archive in *.deb; do dpkg -x "$archive" . && rm "$archive"; done
     ) || say "No HIP headers could be had, so ROCm is not tested. Install ROCm 5.2 or later."
 }
 
@@ -166,6 +167,9 @@ build() {
 }
 
 # choose_library NAME: sets the variables of an entry of the matrix; see entries.py.
+# shellcheck disable=SC2034 # most are for the scripts that source this one
+declare package source prefix suite version label gpu baseline \
+    specs settings run_options emulated_options quick_options inside
 choose_library() {
     local entry
     entry=$("$venv/bin/python" ci/lib/entries.py "$1") || exit

@@ -34,13 +34,10 @@ static void one_sided(const char *call, int *device, int rank)
 static void read_all(int *device, int rank)
 {
     MPI_File file;
-    MPI_Datatype shifted;
-    MPI_Type_create_hindexed(1, (int[]){4}, (MPI_Aint[]){16}, MPI_INT, &shifted);
-    MPI_Type_commit(&shifted);
     MPI_File_open(MPI_COMM_WORLD, "device_calls.tmp",
                   MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
     MPI_File_write_at_all(file, rank * sizeof host, host, COUNT, MPI_INT, MPI_STATUS_IGNORE);
-    MPI_File_read_at_all(file, rank * sizeof host, device, COUNT / 4, shifted, MPI_STATUS_IGNORE);
+    MPI_File_read_at_all(file, rank * sizeof host, device, COUNT, MPI_INT, MPI_STATUS_IGNORE);
     MPI_File_close(&file);
 }
 

@@ -18,6 +18,7 @@ struct emulator_counts {
     uint64_t ipc_copies; /* those of them that reached another process's */
     /* Freed device buffers that the CPU had accessed, on a GPU that lets it. */
     uint64_t touched_buffers;
+    uint64_t mapped_peer_bytes; /* of other processes' device memory, at this moment */
 };
 
 struct emulator_control {

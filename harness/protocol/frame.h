@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-#define FRAME_MAX_FIELDS 24
+#define FRAME_MAX_FIELDS 28
 
 /* Builds frames without allocating, as the fault trap sends them too. Long fields are cut. */
 struct frame_writer {

@@ -16,7 +16,8 @@ const char *const outcome_names[OUTCOME_COUNT] = {
     [OUTCOME_INCONCLUSIVE] = "inconclusive",
 };
 
-const char *const profile_names[PROFILE_COUNT] = {"quick", "default", "full"};
+const char *const profile_names[] = {"quick", "default", "full", "none"};
+const char *const tier_names[] = {"", "everyday", "feature", "combination"};
 
 int name_index(const char *name, const char *const *names, int count)
 {
@@ -47,6 +48,7 @@ const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT] = {
     {"function", FIELD_TEXT, PLACE(cause.function)},
     {"library", FIELD_TEXT, PLACE(cause.library)},
     {"buffer", FIELD_TEXT, PLACE(cause.buffer)},
+    {"clause", FIELD_TEXT, PLACE(cause.clause)},
     {"idle", FIELD_FLAG, PLACE(idle)},
     {"taints_job", FIELD_FLAG, PLACE(taints_job)},
     {"leaves_job", FIELD_FLAG, PLACE(leaves_job)},

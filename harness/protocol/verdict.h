@@ -23,10 +23,21 @@ enum outcome {
 /* The reading of an open question whose case failed. */
 #define FAILS "fails"
 
-enum profile { PROFILE_QUICK, PROFILE_DEFAULT, PROFILE_FULL, PROFILE_COUNT };
+/* No profile lists a case of PROFILE_NONE: it runs only if its id is given. */
+enum profile {
+    PROFILE_QUICK,
+    PROFILE_DEFAULT,
+    PROFILE_FULL,
+    PROFILE_NONE,
+    PROFILE_COUNT = PROFILE_NONE
+};
+
+/* By how many features a case has; see spec/features.tsv. */
+enum tier { TIER_NONE, TIER_EVERYDAY, TIER_FEATURE, TIER_COMBINATION };
 
 extern const char *const outcome_names[OUTCOME_COUNT];
-extern const char *const profile_names[PROFILE_COUNT];
+extern const char *const profile_names[PROFILE_NONE + 1];
+extern const char *const tier_names[TIER_COMBINATION + 1];
 
 /* The index of a name in one of those lists, or -1. */
 int name_index(const char *name, const char *const *names, int count);
@@ -42,6 +53,7 @@ struct cause {
     char function[96]; /* the one that faulted, or that returned the error */
     char library[48];  /* the file that has a function which faulted */
     char buffer[48];   /* the one that the CPU accessed, or that has wrong data */
+    char clause[16];   /* the one that a reply broke, where that is not the case's own */
 };
 
 /* Plain bytes, so that ranks can send it to each other. */
@@ -73,8 +85,8 @@ struct verdict_field {
     enum { FIELD_FLAG, FIELD_NUMBER, FIELD_TEXT } type;
     size_t offset, size;
 };
-#define VERDICT_FIELD_COUNT 16
-#define CAUSE_FIELD_COUNT 5 /* these come first */
+#define VERDICT_FIELD_COUNT 17
+#define CAUSE_FIELD_COUNT 6 /* these come first */
 extern const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT];
 
 /* The value of a flag or a number. */

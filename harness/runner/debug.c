@@ -18,7 +18,8 @@ void check_debugged_case(const struct run *run)
     if (entry->why_absent)
         die("%s", entry->why_absent);
     const char *rank = run->options.debugged_rank;
-    if (strlen(rank) != 1 || *rank < '0' || *rank >= '0' + entry->group->ranks)
+    if (rank[strspn(rank, "0123456789")] ||
+        strtoul(rank, NULL, 10) >= (unsigned long)entry->group->ranks)
         die("--rank must be from 0 to %d for this case, not '%s'", entry->group->ranks - 1, rank);
 }
 

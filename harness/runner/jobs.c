@@ -1,5 +1,6 @@
 /* Launches what the policy plans, and passes each attempt to the journal and then to the policy. */
 #include "commands.h"
+#include "harness/runner/launch/listing.h"
 #include "harness/runner/launch/steps.h"
 #include "harness/runner/launch/watch.h"
 #include "harness/runner/policy/policy.h"
@@ -15,9 +16,13 @@
 
 struct loop {
     struct run *run;
+    const struct catalogue *catalogue; /* the selected cases, and then their follow-ups */
     struct policy *policy;
     const char *io_dir; /* NULL while the journal is replayed */
     struct notes notes; /* of the running step */
+    const struct job *job;
+    size_t printed_before; /* the bytes that the job printed as it started */
+    bool has_begun;
 };
 
 static void record(void *context, const struct result *result)
@@ -37,6 +42,31 @@ static bool take(struct loop *loop, const struct attempt *attempt)
     return policy_take(loop->policy, attempt);
 }
 
+static void start_policy(struct loop *loop, const struct catalogue *catalogue)
+{
+    const struct options *options = &loop->run->options;
+    bool skip_nothing = options->isolate || options->profile == PROFILE_FULL;
+    loop->catalogue = catalogue;
+    loop->policy = policy_create(
+        catalogue, (struct policy_settings){options->isolate, skip_nothing, record, loop});
+}
+
+/* Moves on to the follow-ups, once. Returns them, or NULL if it is not the time. */
+static const struct catalogue *start_follow_ups(void *context)
+{
+    struct loop *loop = context;
+    struct run *run = loop->run;
+    if (run->knows_follow_ups || run->tally.recorded < run->catalogue.count || stop_signal)
+        return NULL;
+    struct words ids = policy_follow_ups(loop->policy);
+    run->follow_ups = catalogue_of_follow_ups(&run->catalogue, &ids);
+    run->knows_follow_ups = true;
+    words_free(&ids);
+    policy_free(loop->policy);
+    start_policy(loop, &run->follow_ups);
+    return &run->follow_ups;
+}
+
 static void take_replayed(void *loop, const struct attempt *attempt)
 {
     take(loop, attempt);
@@ -49,6 +79,9 @@ static double on_begun(void *context, const struct step *step)
     const struct run *run = loop->run;
     const struct case_entry *entry = step->entry;
     notes_clear(&loop->notes);
+    if (!loop->has_begun)
+        loop->printed_before = loop->job->printed.length;
+    loop->has_begun = true;
     bool on_gpu = entry->cell->vendor && step->mode != STEP_CONTROL;
     double copying = on_gpu ? (double)entry->copies * run->facts.seconds_per_copy : 0;
     return run->options.timeout * entry->time_factor + entry->seconds + MARGIN_FOR_COPIES * copying;
@@ -81,6 +114,9 @@ static bool on_ended(void *context, struct attempt *attempt, const struct text *
 {
     struct loop *loop = context;
     finish_message(attempt, printed);
+    notes_add_printed(&loop->notes, text_string(printed) + loop->printed_before,
+                      attempt->verdict.outcome == OUTCOME_PASS);
+    loop->printed_before = 0;
     attempt->job = loop->run->launcher.launches;
     attempt->notes = notes_members(&loop->notes);
     folder_add_attempt(attempt);
@@ -97,6 +133,8 @@ static bool run_job(struct loop *loop, const struct step *steps, size_t count, b
     size_t progress = policy_progress(loop->policy);
     struct job job = launch_steps(launcher, steps, &count, loop->io_dir, NULL);
     folder_save_manifest(loop->run);
+    loop->job = &job;
+    loop->has_begun = false;
     struct watcher watcher = {loop, on_begun, on_noted, on_ended};
     struct job_ending ending = watch_job(launcher, &job, steps, count, &watcher);
 
@@ -112,6 +150,8 @@ static bool run_job(struct loop *loop, const struct step *steps, size_t count, b
                                               .message = "the job reached no case"}};
         on_ended(loop, &attempt, &job.printed);
     }
+    loop->job = NULL;
+    loop->printed_before = 0;
     text_free(&job.printed);
     return advanced;
 }
@@ -128,17 +168,17 @@ void run_cases(struct run *run)
 {
     const struct options *options = &run->options;
     struct loop loop = {run};
-    bool skip_nothing = options->isolate || options->profile == PROFILE_FULL;
     folder_open(run);
-    loop.policy = policy_create(
-        &run->catalogue, (struct policy_settings){options->isolate, skip_nothing, record, &loop});
-    folder_replay(run, take_replayed, &loop);
+    start_policy(&loop, &run->catalogue);
+    folder_replay(run, &(struct replay){&loop, take_replayed, start_follow_ups});
     folder_commit(run);
     loop.io_dir = folder_for_io(options->io_dir ? options->io_dir : options->output);
 
     print_heading(run);
-    for (size_t i = 0; i < run->catalogue.group_count; i++)
-        run_group(&loop, run->catalogue.groups[i]);
+    do
+        for (size_t i = 0; i < loop.catalogue->group_count; i++)
+            run_group(&loop, loop.catalogue->groups[i]);
+    while (start_follow_ups(&loop));
     progress_clear();
     folder_save_manifest(run);
     notes_free(&loop.notes);

@@ -82,23 +82,29 @@ static void emit_product(struct test_case test_case, size_t at, case_sink *emit)
     }
 }
 
-void emit_cases(const struct test *test, case_sink *emit)
+struct test_case blank_case(const struct test *test)
 {
-    struct test_case blank = {.test = test,
+    return (struct test_case){.test = test,
                               .clause = test->clause,
                               .memory = "system",
                               .needs = {.ranks = 2, .threads = test->threads},
                               .optional = test->optional,
                               .reading_if_failed = test->reading_if_failed,
                               .subject = test->subject};
-    if (test->generate)
-        test->generate(blank, emit);
-    else
-        emit_product(blank, 0, emit);
 }
 
-static void describe_axes(const struct test_case *test_case, struct text *id, struct text *variant)
+void emit_cases(const struct test *test, case_sink *emit)
 {
+    if (test->generate)
+        test->generate(blank_case(test), emit);
+    else
+        emit_product(blank_case(test), 0, emit);
+}
+
+static void describe_axes(const struct test_case *test_case, struct description *description)
+{
+    struct text *id = &description->id;
+    struct text *variant = &description->variant;
     const struct test *test = test_case->test;
     bool memory_in_path = test->axes[0].admit == admit_memory;
     text_printf(id, "%s/", test->topic);
@@ -119,15 +125,15 @@ static void describe_axes(const struct test_case *test_case, struct text *id, st
     }
 }
 
-struct description describe_case(const struct test_case *test_case)
+const struct description *describe_case(const struct test_case *test_case)
 {
-    static struct text id;
-    static struct text variant;
-    text_truncate(&id, 0);
-    text_truncate(&variant, 0);
+    static struct description description;
+    text_truncate(&description.id, 0);
+    text_truncate(&description.variant, 0);
+    text_truncate(&description.features, 0);
     const struct test *test = test_case->test;
-    (test->describe ? test->describe : describe_axes)(test_case, &id, &variant);
-    return (struct description){text_string(&id), text_string(&variant)};
+    (test->describe ? test->describe : describe_axes)(test_case, &description);
+    return &description;
 }
 
 void set_up_axes(const struct test_case *test_case)

@@ -10,7 +10,7 @@ static struct frame_writer frames;
 /* A host control gets the same data, so that it meets a fault that depends on the values. */
 static uint64_t seed_of(const struct test_case *test_case)
 {
-    const char *id = describe_case(test_case).id;
+    const char *id = text_string(&describe_case(test_case)->id);
     return hash_bytes(id, strlen(id));
 }
 

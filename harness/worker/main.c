@@ -2,8 +2,9 @@
  * mpikinds-worker, the MPI program. The runner starts it; its command line is no public interface.
  *
  *   catalogue                   lists every case, without starting MPI
+ *   describe ID...              the same for cases that are given by id
  *   discover RANKS [OPTION...]  reports what the library and the GPU say about themselves
- *   run RANKS [OPTION...]       runs the cases of group=NAME and plan=STEPS
+ *   run RANKS [OPTION...]       runs plan=STEPS on the cases of group=NAME or of ids=ID+ID...
  *   spawned [OPTION...]         serves the case that has spawned it
  */
 #include "harness/base/install.h"
@@ -22,10 +23,10 @@
 
 struct worker_options {
     const char *gpu_vendor; /* NULL for none */
-    const char *group, *plan, *io_dir;
+    const char *group, *ids, *plan, *io_dir;
     const char *request_option;
     char *spawn_command[8];
-    bool trap, linger;
+    bool trap, fatal_access, linger;
 };
 
 static struct worker_options parse_options(char **arguments)
@@ -38,6 +39,8 @@ static struct worker_options parse_options(char **arguments)
             options.gpu_vendor = value;
         else if (strncmp(option, "group=", 6) == 0)
             options.group = value;
+        else if (strncmp(option, "ids=", 4) == 0)
+            options.ids = value;
         else if (strncmp(option, "plan=", 5) == 0)
             options.plan = value;
         else if (strncmp(option, "io-dir=", 7) == 0)
@@ -46,6 +49,8 @@ static struct worker_options parse_options(char **arguments)
             options.request_option = value;
         else if (strcmp(option, "linger") == 0)
             options.linger = true;
+        else if (strcmp(option, "fatal-access") == 0)
+            options.fatal_access = true;
         else if (strcmp(option, "no-trap") == 0)
             options.trap = false;
         else
@@ -54,9 +59,9 @@ static struct worker_options parse_options(char **arguments)
     return options;
 }
 
-static void start_gpu(const char *vendor, struct gpu_description *description)
+static void start_gpu(const char *vendor, bool runtime_first, struct gpu_description *description)
 {
-    const char *failure = vendor ? gpu_start(vendor, description) : NULL;
+    const char *failure = vendor ? gpu_start(vendor, runtime_first, description) : NULL;
     if (failure) {
         frame_send("refused", "gpu", failure);
         exit(EXIT_SETUP);
@@ -130,7 +135,7 @@ static void check_size(MPI_Comm world, int ranks)
 
 static int serve_parent(struct worker_options options)
 {
-    start_gpu(options.gpu_vendor, &(struct gpu_description){0});
+    start_gpu(options.gpu_vendor, false, &(struct gpu_description){0});
     MPI_Comm world = start_world(false);
     MPI_Comm parent;
     MPI_Comm_get_parent(&parent);
@@ -167,6 +172,10 @@ int main(int argc, char **argv)
         print_catalogue();
         return 0;
     }
+    if (argc >= 2 && strcmp(argv[1], "describe") == 0) {
+        print_named_cases(argv + 2);
+        return 0;
+    }
     if (argc >= 2 && strcmp(argv[1], "spawned") == 0)
         return serve_parent(parse_options(argv + 2));
     if (argc < 3)
@@ -174,21 +183,23 @@ int main(int argc, char **argv)
     static struct worker_options options;
     options = parse_options(argv + 3);
     bool discovering = strcmp(argv[1], "discover") == 0;
-    const struct test_case *cases = discovering ? NULL : cases_of_group(options.group);
+    const struct test_case *cases = discovering   ? NULL
+                                    : options.ids ? cases_named(options.ids)
+                                                  : cases_of_group(options.group);
     struct launch_needs needs = cases ? cases->needs : (struct launch_needs){0};
 
     frame_reserve_output();
     struct gpu_description description = {0};
     test_watch_emulator();
     if (!needs.gpu_after_mpi)
-        start_gpu(options.gpu_vendor, &description);
+        start_gpu(options.gpu_vendor, needs.runtime_first, &description);
     MPI_Comm world =
         needs.setup && needs.setup->sessions_only ? start_session() : start_world(needs.threads);
     check_size(world, (int)strtol(argv[2], NULL, 10));
     if (needs.gpu_after_mpi)
-        start_gpu(options.gpu_vendor, &description);
+        start_gpu(options.gpu_vendor, needs.runtime_first, &description);
     if (options.trap)
-        trap_install();
+        trap_install(options.fatal_access);
 
     set_spawn_command(&options);
     current = (struct test_context){.io_dir = options.io_dir,

@@ -66,14 +66,29 @@ static size_t vendor_length(const char *memory)
     return kind_is_gpu(memory) ? strcspn(memory, ":") : 0;
 }
 
-/* A name that is the same for exactly the cases that can share a job. It is SUITE/VENDOR/NEEDS.
- */
+/* Groups run in the order of their stages: the corners, and then each tier, its leading cases
+ * first. */
+static unsigned stage_of(const struct test_case *test)
+{
+    if (test->tier == TIER_NONE)
+        return 0;
+    return test->profile == PROFILE_QUICK ? 1 : 2 * test->tier - test->leads;
+}
+
+/* A name that is the same for exactly the cases that can share a job. It is SUITE/VENDOR/NEEDS. */
 static const char *group_of(const struct test_case *test)
 {
     const struct launch_needs *needs = &test->needs;
     static struct text name;
-    char flags[] = {'/', (char)('0' + needs->ranks), needs->threads ? 't' : '-',
-                    needs->gpu_after_mpi ? 'g' : '-', '\0'};
+    char flags[] = {'/',
+                    (char)('0' + needs->ranks / 10),
+                    (char)('0' + needs->ranks % 10),
+                    needs->threads ? 't' : '-',
+                    needs->gpu_after_mpi   ? 'g'
+                    : needs->runtime_first ? 'r'
+                                           : '-',
+                    (char)(test->profile == PROFILE_NONE ? 'n' : '0' + stage_of(test)),
+                    '\0'};
     text_truncate(&name, 0);
     text_add_bytes(&name, test->test->topic, suite_length(test->test));
     text_add(&name, "/");
@@ -92,13 +107,13 @@ static void add_optional(const char *field)
 
 static void print_case(const struct test_case *test)
 {
-    struct description description = describe_case(test);
+    const struct description *description = describe_case(test);
     frame_begin(&catalogue, "case");
-    frame_add(&catalogue, description.id);
+    frame_add(&catalogue, text_string(&description->id));
     add_optional(test->procedure);
     add_optional(test->clause);
     frame_add(&catalogue, test->memory);
-    frame_add(&catalogue, description.variant);
+    frame_add(&catalogue, text_string(&description->variant));
     add_optional(test->reading_if_failed);
     frame_add(&catalogue, group_of(test));
     frame_add_number(&catalogue, (uint64_t)test->needs.ranks);
@@ -112,6 +127,11 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->about_kind_keys);
     add_optional(test->prerequisite);
     frame_add_number(&catalogue, test->outlasts_crashes);
+    frame_add_number(&catalogue, stage_of(test));
+    frame_add_number(&catalogue, test->tier);
+    frame_add_number(&catalogue, test->leads);
+    frame_add_number(&catalogue, test->base);
+    frame_add(&catalogue, text_string(&description->features));
     frame_end(&catalogue);
 
     const struct launch_setup *setup = test->needs.setup;
@@ -128,6 +148,50 @@ void print_catalogue(void)
 {
     enumerate(NULL, print_case);
     frame_flush(&catalogue);
+}
+
+/* Returns NULL, or why the id is no case. That is "" if no test reads such ids. */
+static const char *parse_id(const char *id, struct test_case *test_case)
+{
+    for (size_t i = 0; i < test_count; i++) {
+        size_t length = strlen(tests[i]->topic);
+        if (tests[i]->parse && strncmp(id, tests[i]->topic, length) == 0 && id[length] == '/') {
+            *test_case = blank_case(tests[i]);
+            test_case->profile = PROFILE_NONE;
+            return tests[i]->parse(test_case, id + length + 1);
+        }
+    }
+    return "";
+}
+
+void print_named_cases(char *const *ids)
+{
+    for (; *ids; ids++) {
+        struct test_case test_case;
+        const char *fault = parse_id(*ids, &test_case);
+        if (!fault) {
+            print_case(&test_case);
+            continue;
+        }
+        frame_begin(&catalogue, "no-case");
+        frame_add(&catalogue, fault);
+        frame_end(&catalogue);
+    }
+    frame_flush(&catalogue);
+}
+
+const struct test_case *cases_named(const char *ids)
+{
+    struct test_case *cases = NULL;
+    char *copy = formatted("%s", ids);
+    size_t count = 0;
+    for (char *rest = copy, *id; (id = strsep(&rest, "+")); count++) {
+        cases = grown(cases, count, sizeof *cases);
+        if (parse_id(id, &cases[count]))
+            die("the worker has no case called %s", id);
+    }
+    free(copy);
+    return cases;
 }
 
 static struct {

@@ -19,6 +19,7 @@ static struct {
     const char *limit; /* of the software GPU, that makes the case inconclusive */
     struct emulator_counts before;
     struct verdict verdict;
+    char other_clause[sizeof((struct cause){0}.clause)], other_violation[512];
 } state;
 /* The library may have switched something off for the whole job because of the answer. */
 static char unmodelled_at_start[sizeof state.verdict.unmodelled];
@@ -96,6 +97,28 @@ void violated_unless(bool holds, const char *format, ...)
     if (!holds) {
         REPORT(OUTCOME_VIOLATION, NULL, format);
     }
+}
+
+void clause_holds(const char *clause, bool holds, const char *format, ...)
+{
+    if (holds || *state.other_clause)
+        return;
+    COPY_STRING(state.other_clause, clause);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(state.other_violation, sizeof state.other_violation, format, arguments);
+    va_end(arguments);
+}
+
+/* Only a case that has met its own clause can be put down to another. */
+static void report_other_clause(void)
+{
+    struct cause cause = {0};
+    if (!*state.other_clause || test_has_failed())
+        return;
+    if (strcmp(state.other_clause, current.test_case->clause) != 0)
+        COPY_STRING(cause.clause, state.other_clause);
+    test_fail_with(OUTCOME_VIOLATION, &cause, "%s (%s)", state.other_violation, state.other_clause);
 }
 
 void test_skip(const char *format, ...)
@@ -290,6 +313,7 @@ void test_start(size_t step, enum step_mode mode)
 
 struct verdict test_finish(void)
 {
+    report_other_clause();
     struct emulator_counts now = gpu_counts_of_others();
     state.verdict.runtime_copies = now.copies - state.before.copies;
     state.verdict.ipc_copies = now.ipc_copies - state.before.ipc_copies;

@@ -24,6 +24,8 @@ void test_fail(enum outcome outcome, const char *format, ...) PRINTF_LIKE(2);
 void test_fail_in(const char *buffer, const char *format, ...) PRINTF_LIKE(2);
 /* The message says what was expected. */
 void violated_unless(bool holds, const char *format, ...) PRINTF_LIKE(2);
+/* The same for a "must" that applies in any case. It is reported at the end, if nothing else is. */
+void clause_holds(const char *clause, bool holds, const char *format, ...) PRINTF_LIKE(3);
 void test_skip(const char *format, ...) PRINTF_LIKE(1);
 void test_observe(const char *reading, const char *format, ...) PRINTF_LIKE(2);
 void test_moved_no_data(void);

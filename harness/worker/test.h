@@ -28,17 +28,21 @@ struct launch_needs {
     int ranks;
     bool threads;                     /* MPI_THREAD_MULTIPLE */
     bool gpu_after_mpi;               /* the GPU is first used after MPI_Init */
+    bool runtime_first;               /* see gpu_start() */
     const struct launch_setup *setup; /* NULL for the usual one */
 };
 
 struct test_case {
     const struct test *test;
-    unsigned char values[24]; /* the index of its value on each axis */
+    _Alignas(long long) unsigned char values[48]; /* the index of its value on each axis */
 
     const char *procedure; /* what the case is about: a procedure, a clause or both */
     const char *clause;
     const char *memory;   /* the kind under test */
     enum profile profile; /* the smallest that has the case */
+    enum tier tier;
+    bool leads;  /* it goes first in its tier, as its failure can explain others */
+    size_t base; /* the place in its cell, from 1, of the plain case that it varies; or 0 */
     struct launch_needs needs;
     bool absent; /* the library lacks the procedure */
     bool moves_data;
@@ -82,6 +86,12 @@ bool admit_memory(struct test_case *test_case, const struct axis *axis, size_t i
 
 typedef void case_sink(const struct test_case *test_case);
 
+struct description {
+    struct text id;
+    struct text variant;  /* the members of the JSON object that gives each dimension's value */
+    struct text features; /* those of its values that are features, as in the id */
+};
+
 struct test {
     const char *topic; /* the start of its ids; the clause follows a topic that has no slash */
     const char *clause, *name;
@@ -98,8 +108,9 @@ struct test {
 
     /* In place of axes, where their product is too large. The cases come in a fixed order. */
     void (*generate)(struct test_case blank, case_sink *emit);
-    /* Writes the id, and the members of the JSON object that gives each dimension's value. */
-    void (*describe)(const struct test_case *test_case, struct text *id, struct text *variant);
+    void (*describe)(const struct test_case *test_case, struct description *description);
+    /* Fills in a blank case from its id after "TOPIC/". Returns NULL, or why that is no case. */
+    const char *(*parse)(struct test_case *blank, const char *rest);
     const void *subject;
 };
 

@@ -103,9 +103,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
 }
 
 /* Call it after MPI_Init, in which libraries install handlers of their own. */
-void trap_install(void)
+void trap_install(bool fatal_access)
 {
-    emulator = gpu_emulator();
+    emulator = fatal_access ? NULL : gpu_emulator();
     /* The first backtrace loads the unwinder, which a handler had better not do. */
     backtrace(&(void *){NULL}, 1);
 

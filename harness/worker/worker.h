@@ -10,17 +10,18 @@
 void print_catalogue(void);
 /* In the order of their positions. */
 const struct test_case *cases_of_group(const char *group);
+/* Says for each id, up to a NULL, which case it is or why it is none. */
+void print_named_cases(char *const *ids);
+/* For ids with a + between them. */
+const struct test_case *cases_named(const char *ids);
 void run_spawned(MPI_Comm parent);
 
 /* --- axes.c --- */
 
-/* Both last until the next call. `variant` has the members of a JSON object. */
-struct description {
-    const char *id, *variant;
-};
-
+struct test_case blank_case(const struct test *test);
 void emit_cases(const struct test *test, case_sink *emit);
-struct description describe_case(const struct test_case *test_case);
+/* It lasts until the next call. */
+const struct description *describe_case(const struct test_case *test_case);
 void set_up_axes(const struct test_case *test_case);
 
 /* --- body.c and resources.c --- */
@@ -50,7 +51,8 @@ bool test_would_report(enum outcome outcome);
 
 /* --- trap.c --- */
 
-void trap_install(void);
+/* With `fatal_access`, the software GPU does not let a CPU access go on. */
+void trap_install(bool fatal_access);
 void trap_reset(void);
 
 /* --- backtrace.c --- */

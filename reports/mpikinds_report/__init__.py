@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .exceptions import FeatureException
     from .results import ResultsError
     from .support import Answer, OtherLibraryWarning, Support
 
-__all__ = ["Answer", "OtherLibraryWarning", "ResultsError", "Support"]
+__all__ = ["Answer", "FeatureException", "OtherLibraryWarning", "ResultsError", "Support"]
 
 
 def __getattr__(name: str) -> object:

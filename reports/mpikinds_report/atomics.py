@@ -17,6 +17,7 @@ OPERATIONS = (
 OPERATIONS_OF_TURNS = {
     "no_op": ["sum", "no_op"],
     "swap_lock": ["replace"],
+    "get_accumulate_lock": ["replace"],
     "compare_and_swap": [COMPARE_AND_SWAP],
     "compare_and_swap_lock": [COMPARE_AND_SWAP],
 }

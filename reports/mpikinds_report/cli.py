@@ -13,7 +13,6 @@ from .pages import case, procedures
 from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
 from .support import support_for
 from .table import Column, columns_of
-from .verdicts import QUERY_EXIT
 
 FORMATS: dict[str, tuple[str, Callable[[list[Column]], str]]] = {
     "html": ("the site, or all of it as one page", site.render_one_file),
@@ -65,8 +64,8 @@ def _parser() -> argparse.ArgumentParser:
 
     query = commands.add_parser(
         "query",
-        help="a cell's status, then its conditions",
-        description="Exits 0 for yes; 1 for no, partial or absent; "
+        help="a cell's status, then its exceptions and notes",
+        description="Exits 0 for yes or yes-except; 1 for no, partial or absent; "
         "3 for unconfirmed or unknown; 2 on an error.",
     )
     query.add_argument(
@@ -81,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME=VALUE",
         help="such as op=sum, datatype=double or 'bytes<=4096'; repeatable",
     )
+    query.add_argument("--strict", action="store_true", help="exit 1 for yes-except too")
     query.add_argument("--evidence", choices=["hardware", "emulated"], help="accept no other")
     query.add_argument("--published", action="store_true", help="ask the published table")
     return parser
@@ -131,15 +131,21 @@ def _report(options: argparse.Namespace) -> None:
 
 def _query(options: argparse.Namespace) -> int:
     folder = published.find(options.dir) if options.published else Path(options.dir)
-    answer = support_for(folder, options.procedure).query(
-        options.procedure, options.kind, *options.where, evidence=options.evidence
+    answer = support_for(folder, options.procedure, options.published).query(
+        options.procedure,
+        options.kind,
+        *options.where,
+        evidence=options.evidence,
+        strict=options.strict,
     )
-    evidence = [f"evidence: {answer.evidence}"] if answer.evidence != "none" else []
-    _write(
-        "".join(f"{printable(line)}\n" for line in (answer.status, *answer.conditions, *evidence)),
-        None,
-    )
-    return QUERY_EXIT[answer.status]
+    lines = [answer.status, *answer.conditions]
+    lines += [
+        f"example of {one.feature}: {one.example}" for one in answer.exceptions if one.example
+    ]
+    lines += [f"reading: {reading}" for reading in answer.readings]
+    lines += [f"evidence: {answer.evidence}"] if answer.evidence != "none" else []
+    _write("".join(f"{printable(line)}\n" for line in lines), None)
+    return answer.exit_status
 
 
 def _run(options: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from . import verdicts
+from .cells import judge
 from .document import Block, Content, Entry, Heading, Items, Page, Table, count_of
 from .kinds import is_gpu
 from .results import Record, ResultsError
@@ -65,7 +66,9 @@ class Comparison:
     def _cell_rows(self) -> list[list[Content]]:
         rows: list[list[Content]] = []
         for (procedure, kind), pairs in sorted(self.cells.items()):
-            old, new = (verdicts.status_of(side, 0) for side in zip(*pairs, strict=True))
+            old, new = (
+                judge(side, verdicts.Circumstances()).status for side in zip(*pairs, strict=True)
+            )
             if old != new:
                 rows.append([procedure, kind, old, new, verdicts.cell_change(pairs)])
         return rows

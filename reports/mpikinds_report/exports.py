@@ -5,6 +5,7 @@ import io
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
@@ -29,6 +30,8 @@ def _cells(column: Column) -> Iterator[dict[str, Any]]:
                 "memory": kind,
                 "status": cell.status,
                 "notes": cell.notes,
+                "exceptions": list(map(asdict, cell.exceptions)),
+                "readings": cell.readings,
             }
 
 
@@ -68,7 +71,7 @@ def table_json(columns: list[Column]) -> str:
                     {"question": name, "case": record.id, "reading": record.reading}
                     for name in questions()
                     for record in column.citing.get(name, [])
-                    if record.reading and record.id.startswith("kinds/")
+                    if record.reading and record.id.startswith(("kinds/", "readings/"))
                 ],
             }
             for column in columns
@@ -94,7 +97,8 @@ def table_csv(columns: list[Column]) -> str:
     )
     for column in columns:
         manifest = column.run.manifest
-        about = [column.title, manifest["profile"], "yes" if manifest["complete"] else "no"]
+        title = f"{column.title}, {column.caveat}" if column.lacks_gpu_build else column.title
+        about = [title, manifest["profile"], "yes" if manifest["complete"] else "no"]
         for cell in _cells(column):
             evidence = column.evidence if is_gpu(cell["memory"]) else ""
             row = [

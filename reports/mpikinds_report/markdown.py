@@ -98,7 +98,7 @@ def render_files(columns: list[Column]) -> dict[str, str]:
         return Paragraph([title, *parts[:-1]])
 
     overview: list[Block] = [
-        links("Every memory kind, with conditions: ", libraries),
+        links("Every memory kind, with the exceptions: ", libraries),
         links("More: ", pages),
         procedures.legend(),
         Heading("Device memory"),

@@ -48,13 +48,18 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     procedure: str | None
     memory: str
     clause: str | None
-    profile: Literal["quick", "default", "full"]
+    profile: Literal["quick", "default", "full", "none"]
     seconds: float
     variant: dict[str, str | int]
     moves_data: bool
     conditions: tuple[str, ...]
     message: str
-    skip_reason: Literal["absent", "not-applicable", "blocked", "stopped-early"] | None = None
+    skip_reason: (
+        Literal["absent", "not-applicable", "blocked", "explained", "stopped-early"] | None
+    ) = None
+    explained_by: str | None = None
+    follow_up: bool = False
+    printed: str | None = None
     blocked_by: str | None = None
     stopped_by_flaky: bool = False
     inconclusive_reason: str | None = None
@@ -80,6 +85,7 @@ class Run:
     folder: Path
     manifest: dict[str, Any]
     records: list[Record]
+    calls_runtime: bool  # some case has the library copy through the software GPU
 
     @property
     def library(self) -> str:
@@ -158,8 +164,9 @@ def load_run(folder: Path, procedure: str | None = None) -> Run:
     path = records_path(folder)
     decode = msgspec.json.Decoder(Record).decode
     records: dict[str, Record] = {}
-    wanted, others = f'"{procedure}"' if procedure else "", 0
+    wanted, others, calls_runtime = f'"{procedure}"' if procedure else "", 0, False
     for number, line in record_lines(path, manifest["complete"]):
+        calls_runtime = calls_runtime or '"runtime_copies"' in line
         if wanted not in line and line.endswith("}\n"):
             others += 1
             continue
@@ -171,9 +178,12 @@ def load_run(folder: Path, procedure: str | None = None) -> Run:
             raise ResultsError(f"{path}:{number}: not JSON: {error}") from error
         if str in map(type, map(record.variant.get, ("count", "bytes", "ranks"))):
             raise ResultsError(f"{path}:{number}: count, bytes and ranks must be numbers")
-        if record.outcome == "inconclusive" and not record.inconclusive_reason:
-            reason = upgrade.inconclusive_reason(record.message)
-            record = msgspec.structs.replace(record, inconclusive_reason=reason)
+        if record.outcome == "inconclusive" and "outcome" not in (record.cause or {}):
+            record = msgspec.structs.replace(record, **upgrade.failed_control(record.message))
+        if record.reading in upgrade.RENAMED_READINGS:
+            record = msgspec.structs.replace(
+                record, reading=upgrade.RENAMED_READINGS[record.reading]
+            )
         if records.setdefault(record.id, record) is not record:
             raise ResultsError(f"{path}:{number}: a second record of {record.id}")
     if manifest["complete"] and len(records) + others < manifest["selected"]:
@@ -181,4 +191,4 @@ def load_run(folder: Path, procedure: str | None = None) -> Run:
             f"{path} is cut short: it has {len(records) + others} records, and the run made at "
             f"least {manifest['selected']}"
         )
-    return Run(folder, manifest, list(records.values()))
+    return Run(folder, manifest, list(records.values()), calls_runtime)

@@ -10,7 +10,6 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-MAX_TERMS = 3
 RULES_TO_EXTEND = 60
 
 
@@ -34,7 +33,9 @@ def bits(flags: Iterable[bool]) -> int:
     return sum(1 << index for index, flag in enumerate(flags) if flag)
 
 
-def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T] | None:
+def _best_rule(
+    terms: Sequence[Term[T]], wanted: int, forbidden: int, max_terms: int
+) -> Rule[T] | None:
     """The sound rule with the most wanted cases for its cost; of equals, the first."""
 
     def purity(cases: int) -> float:
@@ -45,7 +46,7 @@ def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T]
     best: Rule[T] | None = None
     best_score = 0.0
     unsound: list[Rule[T]] = [Rule((), -1, 0.0)]
-    for length in range(1, MAX_TERMS + 1):
+    for length in range(1, max_terms + 1):
         longer: dict[int, tuple[float, Rule[T], Term[T]]] = {}  # by its cases
         for rule in unsound:
             hits, misses = rule.cases & wanted, rule.cases & forbidden
@@ -53,7 +54,7 @@ def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T]
                 continue
             for term in terms:
                 is_sound = not misses & term.cases
-                if not is_sound and length == MAX_TERMS:
+                if not is_sound and length == max_terms:
                     continue
                 cost = rule.cost + term.cost
                 score = (hits & term.cases).bit_count() / cost
@@ -71,10 +72,12 @@ def _best_rule(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> Rule[T]
     return best
 
 
-def find_rules(terms: Sequence[Term[T]], wanted: int, forbidden: int) -> list[Rule[T]]:
+def find_rules(
+    terms: Sequence[Term[T]], wanted: int, forbidden: int, max_terms: int = 3
+) -> list[Rule[T]]:
     """Rules, the most telling first. Wanted cases that no rule can set apart are left out."""
     rules = []
-    while wanted and (rule := _best_rule(terms, wanted, forbidden)):
+    while wanted and (rule := _best_rule(terms, wanted, forbidden, max_terms)):
         rules.append(rule)
         wanted &= ~rule.cases
     return rules

@@ -6,20 +6,21 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from . import published
-from .cells import judge
+from .cells import Cell, judge
+from .exceptions import FeatureException
+from .features import features_by_dimension
 from .kinds import STANDARD_KINDS, is_gpu
 from .results import Record, ResultsError, library_name, load_manifest, load_run
 from .table import Column, columns_of
-from .verdicts import QUERY_EXIT
+from .verdicts import did_not_run, query_exit
 
 ALIASES = {"n": "count", "np": "ranks", "size": "bytes", "type": "datatype"}
 SIZES = ("count", "bytes")
-PATHS = ("on", "comm", "layout", "in_place", "window")
 RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -35,19 +36,26 @@ class OtherLibraryWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Answer:
-    status: str  # yes, partial, no, unconfirmed, absent or unknown
-    conditions: tuple[str, ...] = ()
+    status: str  # yes, yes-except, partial, no, unconfirmed, absent or unknown
+    conditions: tuple[str, ...] = ()  # the cell's notes, with a line for each exception
     evidence: str = "none"  # hardware or emulated for GPU memory, else none
-    has_failures: bool = False  # even if the cases that ran do not settle the status
+    has_failures: bool = False  # in everyday use, even if that does not settle the status
+    exceptions: tuple[FeatureException, ...] = ()
+    readings: tuple[str, ...] = ()
+    strict: bool = False  # an exception counts as a lack of support
+
+    @property
+    def exit_status(self) -> int:
+        return query_exit(self.status, self.strict)
 
     @property
     def works(self) -> bool:
-        return QUERY_EXIT[self.status] == 0
+        return self.exit_status == 0
 
     @property
     def lacks_support(self) -> bool:
-        """Known not to work in full. With no evidence, this and `works` are both false."""
-        return QUERY_EXIT[self.status] == 1 or self.has_failures
+        """Known to fail. With no evidence, this and `works` are both false."""
+        return self.exit_status == 1 or self.has_failures
 
     def __str__(self) -> str:
         remarks = [*self.conditions, *([f"{self.evidence} GPU"] if self.evidence != "none" else [])]
@@ -95,21 +103,24 @@ def _in_range(records: Sequence[Record], name: str, relation: str, bound: int) -
     ]
 
 
-def _untried(records: list[Record], plain: Record, given: set[str]) -> bool:
-    """Whether the cases that are left all take an unusual path that the caller did not ask about.
-
-    Variants cover pairs of values, so three conditions may leave one case with, say, its receive
-    buffer on the host. Its pass says nothing about the caller's call.
-    """
-    moved = [record for record in records if record.moves_data]
-    if given.intersection(SIZES):
-        largest = max((int(record.variant.get("bytes", 0)) for record in moved), default=0)
-        moved = [record for record in moved if record.variant.get("bytes", 0) == largest]
-    open_choices = [name for name in PATHS if name not in given]
-    return not any(
-        all(record.variant.get(name) == plain.variant.get(name) for name in open_choices)
-        for record in moved
-    )
+def _inherited(
+    whole: Cell, everything: Sequence[Record], matching: Sequence[Record], asked: set[str]
+) -> list[FeatureException]:
+    """The cell's exceptions that the question does not rule out, and no matching case has tried."""
+    tried = {
+        frozenset(features_by_dimension(record, asked).values())
+        for record in matching
+        if not did_not_run(record)
+    }
+    examples = {record.id: features_by_dimension(record) for record in everything}
+    return [
+        exception
+        for exception in whole.exceptions
+        if exception.outcomes
+        and (dimensions := examples.get(exception.example or ""))
+        and asked.isdisjoint(dimensions)
+        and frozenset(dimensions.values()) not in tried
+    ]
 
 
 def _narrowed(records: list[Record], name: str, relation: str, value: str) -> list[Record]:
@@ -130,17 +141,20 @@ def _narrowed(records: list[Record], name: str, relation: str, value: str) -> li
     ]
 
 
-def support_for(folder: Path, procedure: str) -> "Support":
+def support_for(folder: Path, procedure: str, is_published: bool) -> "Support":
     """For questions about one procedure, which need only its records."""
     names = {cell["procedure"] for cell in load_manifest(folder)["cells"] if not cell["clause"]}
-    return Support(columns_of([load_run(folder, _pick(procedure, names, "procedure"))])[0])
+    return Support(
+        columns_of([load_run(folder, _pick(procedure, names, "procedure"))])[0], is_published
+    )
 
 
 class Support:
     """What one run has shown."""
 
-    def __init__(self, column: Column) -> None:
+    def __init__(self, column: Column, is_published: bool = False) -> None:
         self._column = column
+        self._is_published = is_published
 
     @classmethod
     def from_results(cls, folder: str | PathLike[str]) -> "Support":
@@ -149,7 +163,7 @@ class Support:
     @classmethod
     def published(cls, library: str) -> "Support":
         """For a column of the published table, such as "Open MPI 5.0.11, UCX"."""
-        return cls.from_results(published.find(library))
+        return cls(columns_of([load_run(published.find(library))])[0], is_published=True)
 
     def check_library(self, version_string: str) -> None:
         """Warns unless this result of MPI_Get_library_version is the measured library's."""
@@ -164,6 +178,7 @@ class Support:
         kind: str,
         *conditions: str,
         evidence: str | None = None,
+        strict: bool = False,
         **where: str | int,
     ) -> Answer:
         """Narrow it with keywords, such as op="sum", or with conditions, such as "bytes<=4096"."""
@@ -181,21 +196,42 @@ class Support:
         if evidence and is_gpu(kind) and its_evidence != evidence:
             return Answer("unknown", (f"the run has no {evidence} evidence",), its_evidence)
 
+        if self._is_published and is_gpu(kind) and column.lacks_gpu_build:
+            note = "the published column is of a build without GPU support"
+            return Answer("unknown", (note,), its_evidence)
+
+        cell = column.cell(procedure, kind)
+        if parsed and cell.status != "absent":
+            cell = self._judge_part(procedure, kind, parsed)
+        return Answer(
+            cell.status,
+            tuple(cell.notes),
+            its_evidence,
+            cell.has_failures,
+            tuple(cell.exceptions),
+            tuple(cell.readings),
+            strict,
+        )
+
+    def _judge_part(
+        self, procedure: str, kind: str, conditions: list[tuple[str, str, str]]
+    ) -> Cell:
+        column = self._column
         records = everything = column.grouped.get((procedure, kind, None), [])
-        if column.cell(procedure, kind).status != "absent":
-            for condition in parsed:
-                records = _narrowed(records, *condition)
-        cell = judge(records, column.missing[procedure, kind, None])
-        if cell.status == "yes" and column.cell(procedure, kind).status != "yes":
-            plain = min(everything, key=lambda record: len(record.id))  # ids leave defaults out
-            if _untried(records, plain, {name for name, _, _ in parsed}):
-                return Answer(
-                    "unconfirmed",
-                    (f"only unusual cases match, such as {records[0].id}",),
-                    its_evidence,
-                )
-        notes = tuple(cell.notes) if records else ("no such case was run",)
-        return Answer(cell.status, notes, its_evidence, cell.has_failures)
+        for condition in conditions:
+            records = _narrowed(records, *condition)
+        whole = column.cell(procedure, kind)
+        if not records:
+            return Cell("unknown", ["no such case was run"], has_failures=whole.status == "no")
+        asked = {name for name, _, _ in conditions}
+        known = column.circumstances(procedure, kind)
+        # Any case that was left out may be one that matches.
+        is_everyday = any(not features_by_dimension(record) for record in records)
+        left_out = known.everyday_not_run if is_everyday else known.not_run
+        known = replace(known, everyday_not_run=left_out, corners_not_run=left_out)
+        # A condition that everyday cases meet, such as bytes<=4096, asks for no feature.
+        chosen = () if is_everyday else asked
+        return judge(records, known, chosen, _inherited(whole, everything, records, asked))
 
     def _parse(self, procedure: str, conditions: list[str]) -> list[tuple[str, str, str]]:
         """Sizes come last, so that their neighbours are among the cases that are left."""

@@ -2,13 +2,20 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from msgspec.structs import replace
+
 from .cells import Cell, judge
+from .document import count_of
+from .features import tier_of
 from .kinds import is_gpu, vendor_of
 from .results import PROFILES, Record, Run, library_name
+from .verdicts import Circumstances
 
+MAX_WARNINGS = 5
 PLACEMENTS = {
     "one-gpu": "shared one GPU",
     "one-host": "shared a host, but no GPU",
@@ -24,6 +31,16 @@ EVIDENCE = {
 CellKey = tuple[str | None, str, str | None]  # procedure, kind and clause
 
 
+def _citations(record: Record) -> list[tuple[str, Record]]:
+    """A reply that breaks another clause counts against that one, not against the case's own."""
+    if not record.clause:
+        return []
+    if not (broken := (record.cause or {}).get("clause")):
+        return [(record.clause, record)]
+    own = replace(record, outcome="observed" if record.reading else "pass")
+    return [(record.clause, own), (str(broken), replace(record, reading=None))]
+
+
 class Column:
     def __init__(self, run: Run, title: str, slug: str) -> None:
         self.run = run
@@ -36,28 +53,71 @@ class Column:
             self.grouped.setdefault((record.procedure, record.memory, record.clause), []).append(
                 record
             )
-            if record.clause:
-                self.citing.setdefault(record.clause, []).append(record)
+            for clause, as_judged in _citations(record):
+                self.citing.setdefault(clause, []).append(as_judged)
 
-        profiles = PROFILES[: PROFILES.index(run.manifest["profile"]) + 1]
-        self.missing: dict[CellKey, int] = {}  # the cases of the profile that have no record
-        for planned in run.manifest["cells"]:
-            key = planned["procedure"], planned["memory"], planned["clause"]
-            recorded = sum(record.profile in profiles for record in self.grouped.get(key, []))
-            self.missing[key] = max(0, planned["cases"] - recorded)
+        self._profiles = PROFILES[: PROFILES.index(run.manifest["profile"]) + 1]
+        self._plans: dict[CellKey, dict[str, Any]] = {
+            (plan["procedure"], plan["memory"], plan["clause"]): plan
+            for plan in run.manifest["cells"]
+        }
+        # The cases of the profile that have no record.
+        self.missing = {
+            key: max(0, plan["cases"] - len(self._listed(key))) for key, plan in self._plans.items()
+        }
         self.planned = {
             (name, kind): None for name, kind, clause in self.missing if name and not clause
         }
         self.kinds = list(dict.fromkeys(kind for _, kind in self.planned))
         self._cells: dict[tuple[str, str], Cell] = {}
 
+    def _listed(self, key: CellKey) -> list[Record]:
+        return [
+            record
+            for record in self.grouped.get(key, [])
+            if record.profile in self._profiles and not record.follow_up
+        ]
+
+    def circumstances(self, procedure: str, kind: str) -> Circumstances:
+        key = procedure, kind, None
+        everyday = corners = missing = self.missing.get(key, 0)
+        if missing and "corners" in (plan := self._plans[key]):
+            listed = self._listed(key)
+            everyday = plan.get("everyday", 0) - sum(tier_of(r) == "everyday" for r in listed)
+            corners = plan["corners"] - sum(record.profile == "quick" for record in listed)
+        is_quick = self.run.manifest["profile"] == "quick"
+        return Circumstances(missing, everyday, corners, is_quick, self.run.calls_runtime)
+
     def cell(self, procedure: str, kind: str) -> Cell:
         if (procedure, kind) not in self._cells:
-            key = procedure, kind, None
             self._cells[procedure, kind] = judge(
-                self.grouped.get(key, []), self.missing.get(key, 0)
+                self.grouped.get((procedure, kind, None), []), self.circumstances(procedure, kind)
             )
         return self._cells[procedure, kind]
+
+    @property
+    def lacks_gpu_build(self) -> bool:
+        """It denies support, has no switch for it, and nothing in the run says otherwise."""
+        manifest = self.run.manifest
+        return bool(
+            manifest["gpu"]
+            and manifest["claims"]["queries"]
+            and not any(
+                vendor_of(k) == manifest["gpu"]["vendor"] for k in manifest["claimed_kinds"]
+            )
+            and not manifest.get("gpu_switch")
+            and self.evidence == "emulated"
+            and not self.run.calls_runtime
+            and not manifest["selection"]
+        )
+
+    @cached_property
+    def caveat(self) -> str:
+        """What holds for all of the column's cells on device memory."""
+        if self.lacks_gpu_build:
+            return "built without GPU support"
+        touched = any(record.conditions for record in self.run.records)
+        return "needs CPU-visible device memory" if touched else ""
 
     def not_run(self, clause: str, kind: str) -> int:
         return sum(
@@ -76,7 +136,10 @@ class Column:
     @property
     def full_title(self) -> str:
         """For tables whose cells do not name the evidence."""
-        return self.title if self.evidence == "none" else f"{self.title} ({self.evidence} GPU)"
+        build = f"; {self.caveat}" if self.lacks_gpu_build else ""
+        return (
+            self.title if self.evidence == "none" else f"{self.title} ({self.evidence} GPU{build})"
+        )
 
     def identity(self) -> dict[str, Any]:
         """What JSON reports say of the run."""
@@ -86,11 +149,13 @@ class Column:
             "library": self.run.library,
             "label": manifest.get("label"),
             **{name: manifest[name] for name in ("evidence", "profile", "complete")},
+            "built_without_gpu_support": self.lacks_gpu_build,
         }
 
     def heading(self, kind: str) -> str:
         """The kind, marked with its evidence if it is a GPU's."""
-        return f"{kind} ({self.evidence})" if is_gpu(kind) else kind
+        caveat = f"; {self.caveat}" if self.caveat and kind.endswith(":device") else ""
+        return f"{kind} ({self.evidence}{caveat})" if is_gpu(kind) else kind
 
     def counts(self, kind: str) -> Counter[str]:
         return Counter(self.cell(name, its).status for name, its in self.planned if its == kind)
@@ -112,6 +177,18 @@ class Column:
             f"Settings: {settings or 'none'}",
             *self.claims(),
         ]
+        if self.lacks_gpu_build:
+            facts.append(
+                "This build has no GPU support, so its cells say nothing about the library's GPU "
+                "builds."
+            )
+        if not any("corners" in plan for plan in manifest["cells"]) and self.planned:
+            facts.append(
+                "It was measured before cases had tiers, so it has few everyday cases, and none "
+                "for some features, such as user-defined operations and file views."
+            )
+        if manifest.get("fatal_access"):
+            facts.append("Each CPU access to device memory ended its job, as on a real GPU.")
         if manifest.get("gpu_switch"):
             facts.append(f"Its GPU support was switched off; {manifest['gpu_switch']} turns it on.")
         facts += manifest["unmet"]
@@ -121,9 +198,24 @@ class Column:
             facts.insert(1, f"A job of two ranks {PLACEMENTS[manifest['placement']]}.")
         if self.evidence == "emulated":
             facts.append(self._copies())
+        facts += self._warnings()
         if not manifest["complete"]:
             facts.insert(0, "This run is unfinished.")
         return facts
+
+    def _warnings(self) -> list[str]:
+        """A launcher passes text on in its own time, so it may belong to a neighbouring case."""
+        by_text: dict[str, list[Record]] = {}
+        for record in sorted(self.run.records, key=attrgetter("id")):
+            if record.printed:
+                by_text.setdefault(re.sub(r"0x[0-9a-f]+|\d+", "", record.printed), []).append(
+                    record
+                )
+        return [
+            f"It printed this in or just before {count_of(len(records), 'passing case')}, such as "
+            f"{records[0].id}: {records[0].printed}"
+            for records in sorted(by_text.values(), key=len, reverse=True)[:MAX_WARNINGS]
+        ]
 
     def _copies(self) -> str:
         copying = sum(bool(record.runtime_copies) for record in self.run.records)
@@ -142,14 +234,15 @@ class Column:
             vendor = vendor_of(kind)
             counts = self.counts(kind)
             claimed = kind in self.run.manifest["claimed_kinds"]
+            working = counts["yes"] + counts["yes-except"]
             if claimed and counts["no"] + counts["partial"]:
                 lines.append(
                     f"It claims {vendor}, but on {self.heading(kind)} {counts['no']} procedures "
                     f"do not work and {counts['partial']} work in part."
                 )
-            elif not claimed and kind.endswith(":device") and counts["yes"]:
+            elif not claimed and kind.endswith(":device") and working:
                 lines.append(
-                    f"It does not claim {vendor}, but {counts['yes']} procedures work on "
+                    f"It does not claim {vendor}, but {working} procedures work on "
                     f"{self.heading(kind)}."
                 )
         return lines

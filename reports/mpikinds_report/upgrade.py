@@ -9,11 +9,12 @@ from .selection import selects_all_of
 from .standard import spec_table
 
 WITHHELD = "(withheld)"
+RENAMED_READINGS = {"inherited-and-never-narrowed": "same-as-parent-and-origin"}
 SWITCHES = ("0", "1", "y", "n", "yes", "no", "on", "off", "true", "false", "auto")
 DEFAULT_LAUNCHER = re.compile(r"mpiexec\S*( --oversubscribe)? -np? \{np\} \{exe\}")
 FOLDERS = re.compile(r"(?<![\w.])/[^\s'\",:]*/")
 BUILDER = re.compile(r" [^\s,@]+@[^\s,]+")
-FAILED_CONTROL = re.compile(r"the same case on host memory gave (?!skipped|inconclusive)")
+FAILED_CONTROL = re.compile(r"the same case on host memory gave (?!skipped|inconclusive)([a-z-]+)")
 
 
 def is_current(manifest: dict[str, Any]) -> bool:
@@ -87,8 +88,12 @@ def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def inconclusive_reason(message: str) -> str | None:
-    return "fails-on-host" if FAILED_CONTROL.match(message) else None
+def failed_control(message: str) -> dict[str, Any]:
+    """The members of a record whose host control failed too."""
+    if not (match := FAILED_CONTROL.match(message)):
+        return {}
+    own = re.search(r"about GPU memory: ([a-z-]+) ", message)
+    return {"inconclusive_reason": "fails-on-host", "cause": {"outcome": (own or match)[1]}}
 
 
 def without_folders(message: str) -> str:

@@ -32,18 +32,42 @@ def passed_on_second_try(record: Record) -> bool:
 
 
 def did_not_run(record: Record) -> bool:
-    return record.skip_reason == "stopped-early"
+    return record.skip_reason in ("stopped-early", "explained")
+
+
+def fails_on_host(record: Record) -> bool:
+    """It failed, but so did its host control."""
+    return record.inconclusive_reason == "fails-on-host"
+
+
+def does_not_work(record: Record) -> bool:
+    """For a program it is all the same whether the memory is to blame."""
+    return failed(record) or fails_on_host(record)
 
 
 def lacks_evidence(record: Record) -> bool:
     """Whether it should have passed or failed, and did neither."""
     blocked = record.skip_reason == "blocked" and not failed(record)
-    return record.outcome == "inconclusive" or did_not_run(record) or blocked
+    return record.outcome == "inconclusive" or record.skip_reason == "stopped-early" or blocked
 
 
-def might_pass(record: Record) -> bool:
-    """One that fails on host memory too says nothing about GPU memory, but it does not pass."""
-    return lacks_evidence(record) and record.inconclusive_reason != "fails-on-host"
+def is_open(record: Record) -> bool:
+    """Whether it might have passed, for all that is known."""
+    return (lacks_evidence(record) or did_not_run(record)) and not fails_on_host(record)
+
+
+def trouble_of(record: Record) -> str:
+    """What kept it from a plain pass. An explained case has that of the case which explains it."""
+    if fails_on_host(record):
+        outcome = str((record.cause or {}).get("outcome"))
+        return outcome if outcome in FAILURES else "error"
+    if record.skip_reason == "blocked":
+        return "blocked"
+    if record.skip_reason in ("stopped-early", "not-applicable"):
+        return "not-tested"
+    if passed(record) or record.outcome == "skipped":
+        return "second-try" if passed_on_second_try(record) else ""
+    return record.outcome
 
 
 def are_absent(records: Sequence[Record]) -> bool:
@@ -59,38 +83,79 @@ def fails_the_run(record: Record) -> bool:
 
 STATUSES = {
     "yes": "every case passed",
-    "partial": "some cases passed, and others failed or passed on a condition; the note says which",
-    "no": "every case that moves data failed",
-    "unconfirmed": "the cases that ran do not settle it",
+    "yes-except": "everyday use works, but for the named features, which fail or have no evidence",
+    "partial": "some everyday cases pass and some fail; the note says which",
+    "no": "no everyday case that moves data passed",
+    "unconfirmed": "the everyday cases that ran do not settle it",
     "absent": "the library has no such procedure",
     "unknown": "no evidence",
 }
-QUERY_EXIT = {"yes": 0, "no": 1, "partial": 1, "absent": 1, "unconfirmed": 3, "unknown": 3}
 
 
-def is_unsettled(records: Sequence[Record], not_run: int) -> bool:
-    """Whether more cases might have moved data correctly."""
-    return not_run > 0 or any(might_pass(record) and record.moves_data for record in records)
+@dataclass(frozen=True)
+class Circumstances:
+    """What the run as a whole adds to a cell's records."""
+
+    not_run: int = 0  # cases of the profile that have no record
+    everyday_not_run: int = 0
+    corners_not_run: int = 0
+    is_quick: bool = False
+    is_gpu_aware: bool = True
+
+
+def everyday_status(
+    everyday: Sequence[Record], others: Sequence[Record], known: Circumstances
+) -> str:
+    """It is "yes" whatever the other cases give; see with_exceptions()."""
+    moved = [record for record in everyday if passed(record) and record.moves_data]
+    if any(map(does_not_work, everyday)):
+        if moved:
+            return "partial"
+        # The cases that were explained have a simpler one that failed.
+        is_settled = not known.corners_not_run and not any(
+            is_open(record) and not record.explained_by for record in everyday
+        )
+        return "no" if is_settled and any(map(failed, everyday)) else "unconfirmed"
+    if not any(passed(r) or failed(r) or r.explained_by for r in (*everyday, *others)):
+        return "unknown"
+    if not known.is_gpu_aware and any(record.conditions for record in moved):
+        return "partial"
+    is_doubtful = any(is_open(record) or passed_on_second_try(record) for record in everyday)
+    return "unconfirmed" if known.everyday_not_run or is_doubtful or not moved else "yes"
+
+
+def with_exceptions(status: str, has_exceptions: bool) -> str:
+    return "yes-except" if status == "yes" and has_exceptions else status
+
+
+def query_exit(status: str, strict: bool = False) -> int:
+    if status == "yes" or (status == "yes-except" and not strict):
+        return 0
+    return 3 if status in ("unconfirmed", "unknown") else 1
 
 
 def status_of(records: Sequence[Record], not_run: int) -> str:
-    """`not_run` counts the cases of the profile that have no record."""
+    """For cases that all weigh the same, such as those of one atomic operation."""
     if are_absent(records):
         return "absent"
     passes = list(filter(passed, records))
     moved = any(record.moves_data for record in passes)
     if any(map(failed, records)):
-        return "partial" if moved else "unconfirmed" if is_unsettled(records, not_run) else "no"
+        is_unsettled = not_run or any(is_open(record) and record.moves_data for record in records)
+        return "partial" if moved else "unconfirmed" if is_unsettled else "no"
     if any(record.conditions for record in passes):
         return "partial"
     if not passes:
         return "unknown"
-    doubtful = any(lacks_evidence(record) or passed_on_second_try(record) for record in records)
-    return "unconfirmed" if not_run or doubtful or not moved else "yes"
+    is_doubtful = any(
+        lacks_evidence(record) or did_not_run(record) or passed_on_second_try(record)
+        for record in records
+    )
+    return "unconfirmed" if not_run or is_doubtful or not moved else "yes"
 
 
 def contradicts(claims_to_work: bool, status: str) -> bool:
-    return status == ("no" if claims_to_work else "yes")
+    return status == "no" if claims_to_work else query_exit(status) == 0
 
 
 # --- A clause ---
@@ -123,7 +188,9 @@ def clause_verdict(records: Sequence[Record], not_run: int, leaves_choice: bool)
     answers = [record for record in records if passed(record) or record.reading]
     if not answers:
         return ClauseVerdict("no evidence", "unknown", records[:1])
-    doubtful = [r for r in records if lacks_evidence(r) or passed_on_second_try(r)]
+    doubtful = [
+        r for r in records if lacks_evidence(r) or did_not_run(r) or passed_on_second_try(r)
+    ]
     if doubtful or not_run:
         return ClauseVerdict("unconfirmed", "unconfirmed", doubtful)
     if broken := list(filter(failed, answers)):

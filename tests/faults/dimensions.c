@@ -1,6 +1,7 @@
 /* Faults that show only under one condition, each in a procedure of its own. Host memory only. */
 #include "planted.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 static bool is_inter(MPI_Comm comm)
@@ -8,13 +9,6 @@ static bool is_inter(MPI_Comm comm)
     int inter;
     PMPI_Comm_test_inter(comm, &inter);
     return inter;
-}
-
-static int bytes_of(int count, MPI_Datatype type)
-{
-    int size;
-    PMPI_Type_size(type, &size);
-    return count * size;
 }
 
 int MPI_Send(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
@@ -51,6 +45,8 @@ int MPI_Recv(void *buf, int count, MPI_Datatype type, int from, int tag, MPI_Com
     if (planted("gaps") && count > 0 && extent > bytes_of(1, type))
         memset((char *)buf + bound, 0, (size_t)extent);
     int code = PMPI_Recv(buf, count, type, from, tag, comm, status);
+    if (planted("wildcard-status") && from == MPI_ANY_SOURCE)
+        status->MPI_SOURCE = from;
     if (planted("status-count"))
         PMPI_Status_set_elements(status, MPI_BYTE, bytes_of(count, type));
     return code;
@@ -59,7 +55,7 @@ int MPI_Recv(void *buf, int count, MPI_Datatype type, int from, int tag, MPI_Com
 int MPI_Send_init(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
                   MPI_Request *request)
 {
-    if (planted("second-start") && type == MPI_INT)
+    if (planted("second-start") && type == MPI_FLOAT)
         buf = memcpy(malloc(sizeof(int) * (size_t)count + 1), buf, sizeof(int) * (size_t)count);
     return PMPI_Send_init(buf, count, type, to, tag, comm, request); /* NOLINT(*.Malloc) */
 }
@@ -69,8 +65,8 @@ int MPI_Issend(const void *buf, int count, MPI_Datatype type, int to, int tag, M
 {
     static const void *first;
     first = tag == 0 ? buf : first; /* the tag counts the sends that are under way */
-    return PMPI_Issend(planted("many-in-flight") && tag >= 16 ? first : buf, count, type, to, tag,
-                       comm, request);
+    bool is_lost = (planted("many-in-flight") && tag >= 16) || (planted("hundreds") && tag >= 256);
+    return PMPI_Issend(is_lost ? first : buf, count, type, to, tag, comm, request);
 }
 
 int MPI_Ssend(const void *buf, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
@@ -82,8 +78,8 @@ int MPI_Ssend(const void *buf, int count, MPI_Datatype type, int to, int tag, MP
 int MPI_Gatherv(const void *send, int count, MPI_Datatype sendtype, void *recv, const int counts[],
                 const int displs[], MPI_Datatype type, int root, MPI_Comm comm)
 {
-    int packed[4] = {0};
-    if (planted("displacements") && !is_inter(comm)) {
+    int packed[32] = {0};
+    if (planted("displacements") && !is_inter(comm) && rank_in(comm) == root) {
         for (int rank = 1; rank < size_of(comm); rank++)
             packed[rank] = packed[rank - 1] + counts[rank - 1];
         displs = packed;
@@ -155,4 +151,48 @@ int MPI_Rget(void *origin, int count, MPI_Datatype type, int rank, MPI_Aint at, 
     return planted("completes-late")
                ? PMPI_Get(origin, count, type, rank, at, target_count, target_type, win)
                : PMPI_Rget(origin, count, type, rank, at, target_count, target_type, win, request);
+}
+
+int MPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op)
+{
+    return PMPI_Op_create(function, commutes || planted("commutes"), op);
+}
+
+int MPI_File_set_view(MPI_File file, MPI_Offset start, MPI_Datatype etype, MPI_Datatype filetype,
+                      const char *representation, MPI_Info info)
+{
+    return PMPI_File_set_view(file, start, etype, planted("view-has-no-gaps") ? etype : filetype,
+                              representation, info);
+}
+
+int MPI_Win_flush_local(int rank, MPI_Win win)
+{
+    return planted("flush-local-fails") ? MPI_ERR_RMA_SYNC : PMPI_Win_flush_local(rank, win);
+}
+
+static bool is_derived(MPI_Datatype type)
+{
+    int unused;
+    int combiner;
+    PMPI_Type_get_envelope(type, &unused, &unused, &unused, &combiner);
+    return combiner != MPI_COMBINER_NAMED;
+}
+
+/* It ends its job on MPI_BOTTOM, and loses the data of any other derived datatype between groups.
+ */
+int MPI_Allgatherv(const void *send, int count, MPI_Datatype sendtype, void *recv,
+                   const int counts[], const int displs[], MPI_Datatype type, MPI_Comm comm)
+{
+    if (planted("bottom-and-a-pair") && recv == MPI_BOTTOM)
+        abort();
+    return planted("bottom-and-a-pair") && is_derived(type) && is_inter(comm)
+               ? MPI_SUCCESS
+               : PMPI_Allgatherv(send, count, sendtype, recv, counts, displs, type, comm);
+}
+
+int MPI_Exscan(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
+{
+    if (planted("warns") && count == 0)
+        fputs("the library has a word of warning\n", stderr);
+    return PMPI_Exscan(send, recv, count, type, op, comm);
 }

@@ -101,8 +101,12 @@ static void reply_for_object(MPI_Info info, int handle)
     if (asserted && (supported || planted("AS-2")) && (!predefined || planted("WLD-2")))
         kinds = without(asserted, is_unsupported);
     reply(info, kinds);
+    bool is_reordered = planted("reorders") && asserted && strcmp(asserted, "system,mpi") == 0;
     if (asserted && (supported || planted("generous")) && !planted("INF-6"))
-        PMPI_Info_set(info, ASSERT, planted("AS-3") ? "system" : asserted);
+        PMPI_Info_set(info, ASSERT,
+                      planted("AS-3") ? "system"
+                      : is_reordered  ? "mpi,system"
+                                      : asserted);
     if (planted("DEF-3"))
         PMPI_Info_set(info, ASSERT, kinds);
 }
@@ -207,6 +211,9 @@ int MPI_Session_get_info(MPI_Session session, MPI_Info *info)
     if ((planted("REQ-7") && has_unknown) || (planted("SES-2") && request))
         kinds = without(kinds, is_mpi);
     if (planted("SES-3"))
+        kinds = without(kinds, is_restricted);
+    if (planted("collapses") && request &&
+        kinds_list(request, "mpi:alloc_mem,mpi:win_allocate,mpi:win_allocate_shared"))
         kinds = without(kinds, is_restricted);
     if (planted("SES-6") && request)
         kinds = request;

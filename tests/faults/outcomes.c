@@ -109,7 +109,7 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
     if (last && (planted("wrong-bytes") || planted("poison-data")))
         ((char *)recvbuf)[2] ^= 4;
     if (last && planted("overrun"))
-        ((char *)recvbuf)[sizeof(int) * (size_t)recvcount * (size_t)size_of(comm)] ^= 1;
+        ((char *)recvbuf)[bytes_of(recvcount, recvtype) * size_of(comm)] ^= 1;
     return last && planted("error") ? MPI_ERR_TRUNCATE : code;
 }
 

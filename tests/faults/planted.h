@@ -30,3 +30,10 @@ static inline int rank_in(MPI_Comm comm)
     PMPI_Comm_rank(comm, &rank);
     return rank;
 }
+
+static inline int bytes_of(int count, MPI_Datatype type)
+{
+    int size;
+    PMPI_Type_size(type, &size);
+    return count * size;
+}

@@ -20,9 +20,10 @@ static const struct element *named(const char *name)
     type a[COUNT];                                                                                 \
     type b[COUNT];                                                                                 \
     type result[COUNT];                                                                            \
-    elements_compute(named(name), (struct contribution){7, operation, 1, 5}, COUNT, (char *)a);    \
-    elements_compute(named(name), (struct contribution){7, operation, 2, 5}, COUNT, (char *)b);    \
-    elements_compute(named(name), (struct contribution){7, operation, 3, 5}, COUNT, (char *)result)
+    elements_compute(named(name), (struct contribution){7, operation, 1, 5, 2}, COUNT, (char *)a); \
+    elements_compute(named(name), (struct contribution){7, operation, 2, 5, 2}, COUNT, (char *)b); \
+    elements_compute(named(name), (struct contribution){7, operation, 3, 5, 2}, COUNT,             \
+                     (char *)result)
 
 #define AGREES(type, name, operation, expression)                                                  \
     do {                                                                                           \
@@ -38,6 +39,7 @@ TEST(results_are_those_of_c_and_never_overflow)
     AGREES(int8_t, "int8", OP_SUM, a[i] + b[i]);
     AGREES(uint8_t, "uint8", OP_SUM, a[i] + b[i]);
     AGREES(uint16_t, "uint16", OP_PROD, (long long)a[i] * b[i]);
+    AGREES(double, "double", OP_SUM, (long double)a[i] + b[i]);
     AGREES(float, "float", OP_SUM, (double)a[i] + b[i]);
     AGREES(uint64_t, "uint64", OP_MAX, a[i] > b[i] ? a[i] : b[i]);
     AGREES(short, "short", OP_MIN, a[i] < b[i] ? a[i] : b[i]);
@@ -88,8 +90,8 @@ TEST(data_depends_on_its_position_and_not_on_where_a_request_starts)
     for (size_t e = 0; e < element_count; e++) {
         _Alignas(16) char whole[40 * 32];
         _Alignas(16) char tail[40 * 32];
-        elements_compute(&elements[e], (struct contribution){9, OP_NONE, 4, 0}, 40, whole);
-        elements_compute(&elements[e], (struct contribution){9, OP_NONE, 4, 3}, 37, tail);
+        elements_compute(&elements[e], (struct contribution){9, OP_NONE, 4, 0, 2}, 40, whole);
+        elements_compute(&elements[e], (struct contribution){9, OP_NONE, 4, 3, 2}, 37, tail);
         bool shifted_is_equal = true;
         for (size_t i = 0; i < 37; i++) {
             const char *at = tail + i * elements[e].size;
@@ -99,4 +101,55 @@ TEST(data_depends_on_its_position_and_not_on_where_a_request_starts)
         }
         EXPECT(!shifted_is_equal);
     }
+}
+
+/* The contributors' data, combined one by one as a user-defined operation would. */
+#define AGREES_ON_32_RANKS(type, name, operation, step)                                            \
+    do {                                                                                           \
+        type all[COUNT];                                                                           \
+        long double expected[COUNT];                                                               \
+        elements_compute(named(name), (struct contribution){7, operation, UINT32_MAX, 0, 32},      \
+                         COUNT, (char *)all);                                                      \
+        for (int rank = 0; rank < 32; rank++) {                                                    \
+            type own[COUNT];                                                                       \
+            elements_compute(named(name),                                                          \
+                             (struct contribution){7, operation, 1ULL << rank, 0, 32}, COUNT,      \
+                             (char *)own);                                                         \
+            for (int i = 0; i < COUNT; i++)                                                        \
+                expected[i] = rank ? expected[i] step own[i] : own[i];                             \
+        }                                                                                          \
+        for (int i = 0; i < COUNT; i++)                                                            \
+            EXPECT(all[i] == expected[i]);                                                         \
+    } while (0)
+
+TEST(nothing_overflows_on_the_most_ranks)
+{
+    AGREES_ON_32_RANKS(int, "int", OP_SUM, +);
+    AGREES_ON_32_RANKS(double, "double", OP_SUM, +);
+    AGREES_ON_32_RANKS(float, "float", OP_SUM, +);
+    AGREES_ON_32_RANKS(uint8_t, "uint8", OP_SUM, +);
+    AGREES_ON_32_RANKS(int8_t, "int8", OP_PROD, *);
+}
+
+TEST(the_ordered_operation_is_associative_and_not_commutative)
+{
+    const struct element *ints = named("int");
+    int own[3][COUNT];
+    int all[COUNT];
+    for (int rank = 0; rank < 3; rank++)
+        elements_compute(ints, (struct contribution){7, OP_USER_ORDERED, 1U << rank, 0, 3}, COUNT,
+                         (char *)own[rank]);
+    elements_compute(ints, (struct contribution){7, OP_USER_ORDERED, 7, 0, 3}, COUNT, (char *)all);
+    int differing = 0;
+    for (int i = 0; i < COUNT; i++) {
+        int from_the_right = own[2][i];
+        int backwards = own[0][i];
+        for (int rank = 1; rank >= 0; rank--) {
+            elements_combine(ints, OP_USER_ORDERED, (char *)&own[rank][i], (char *)&from_the_right);
+            elements_combine(ints, OP_USER_ORDERED, (char *)&own[2 - rank][i], (char *)&backwards);
+        }
+        EXPECT_EQUAL(from_the_right, all[i]);
+        differing += backwards != all[i];
+    }
+    EXPECT(differing > COUNT * 9 / 10);
 }

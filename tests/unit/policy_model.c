@@ -118,7 +118,7 @@ static struct verdict behaviour(const struct step *step, struct process *process
 
 static char letter_of(const struct result *result)
 {
-    static const char of_outcomes[OUTCOME_COUNT] = ".o?HCVWETI";
+    static const char of_outcomes[OUTCOME_COUNT + 1] = ".o?HCVWETI";
     const char *reason = result->verdict.reason;
     if (result->verdict.outcome == OUTCOME_SKIPPED)
         return strcmp(reason, BLOCKED) == 0 ? 'B' : strcmp(reason, ABSENT) == 0 ? '-' : '_';

@@ -55,5 +55,5 @@ static void alltoallw(struct call *c)
 FAMILY({"MPI_Alltoall", "MPI_Ialltoall", "MPI_Alltoall_init"}, alltoall, .traits = EVEN);
 FAMILY({"MPI_Alltoallv", "MPI_Ialltoallv", "MPI_Alltoallv_init"}, alltoallv, .traits = UNEVEN,
        .arrays = {V_ARRAYS});
-FAMILY({"MPI_Alltoallw", "MPI_Ialltoallw", "MPI_Alltoallw_init"}, alltoallw, .traits = UNEVEN,
-       .arrays = {W_ARRAYS});
+FAMILY({"MPI_Alltoallw", "MPI_Ialltoallw", "MPI_Alltoallw_init"}, alltoallw,
+       .traits = UNEVEN | IN_BYTES, .arrays = {W_ARRAYS});

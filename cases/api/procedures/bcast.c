@@ -16,4 +16,4 @@ static void bcast(struct call *c)
 }
 
 FAMILY({"MPI_Bcast", "MPI_Ibcast", "MPI_Bcast_init"}, bcast,
-       .traits = ROOTED | INTER | TWO_BUFFERS | HUGE);
+       .traits = ROOTED | INTER | TWO_BUFFERS | LONG_MESSAGES | HUGE);

@@ -80,26 +80,26 @@ static void split_ordered(struct call *c)
         CHECK(MPI_File_write_ordered_end, a.file, a.buf->address, c->status);
 }
 
-FAMILY({"MPI_File_write", "MPI_File_iwrite"}, at_pointer, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write", "MPI_File_iwrite"}, at_pointer, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_at", "MPI_File_iwrite_at"}, at_offset, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_at", "MPI_File_iwrite_at"}, at_offset, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_all", "MPI_File_iwrite_all"}, all_at_pointer, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_all", "MPI_File_iwrite_all"}, all_at_pointer, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_at_all", "MPI_File_iwrite_at_all"}, all_at_offset, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_at_all", "MPI_File_iwrite_at_all"}, all_at_offset, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_shared", "MPI_File_iwrite_shared"}, shared, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_shared", "MPI_File_iwrite_shared"}, shared, .traits = SHARED_FILE,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_ordered"}, ordered, .traits = ONE_DATATYPE, .fixture = &file_to_write);
-FAMILY({"MPI_File_write_all_begin"}, split_at_pointer, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_ordered"}, ordered, .traits = SHARED_FILE, .fixture = &file_to_write);
+FAMILY({"MPI_File_write_all_begin"}, split_at_pointer, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_all_end"}, split_at_pointer, .traits = NO_LARGE_COUNT | ONE_DATATYPE,
+FAMILY({"MPI_File_write_all_end"}, split_at_pointer, .traits = NO_LARGE_COUNT | OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_at_all_begin"}, split_at_offset, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_at_all_begin"}, split_at_offset, .traits = OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_at_all_end"}, split_at_offset, .traits = NO_LARGE_COUNT | ONE_DATATYPE,
+FAMILY({"MPI_File_write_at_all_end"}, split_at_offset, .traits = NO_LARGE_COUNT | OWN_VIEW,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_ordered_begin"}, split_ordered, .traits = ONE_DATATYPE,
+FAMILY({"MPI_File_write_ordered_begin"}, split_ordered, .traits = SHARED_FILE,
        .fixture = &file_to_write);
-FAMILY({"MPI_File_write_ordered_end"}, split_ordered, .traits = NO_LARGE_COUNT | ONE_DATATYPE,
+FAMILY({"MPI_File_write_ordered_end"}, split_ordered, .traits = NO_LARGE_COUNT | SHARED_FILE,
        .fixture = &file_to_write);

@@ -87,4 +87,4 @@ FAMILY({"MPI_Neighbor_alltoall", "MPI_Ineighbor_alltoall", "MPI_Neighbor_alltoal
 FAMILY({"MPI_Neighbor_alltoallv", "MPI_Ineighbor_alltoallv", "MPI_Neighbor_alltoallv_init"},
        alltoallv, .traits = UNEVEN, .fixture = &topology_fixture, .arrays = {V_ARRAYS});
 FAMILY({"MPI_Neighbor_alltoallw", "MPI_Ineighbor_alltoallw", "MPI_Neighbor_alltoallw_init"},
-       alltoallw, .traits = UNEVEN, .fixture = &topology_fixture, .arrays = {W_ARRAYS});
+       alltoallw, .traits = UNEVEN | IN_BYTES, .fixture = &topology_fixture, .arrays = {W_ARRAYS});

@@ -98,5 +98,5 @@ static void unpack_external(struct call *c)
 
 FAMILY({"MPI_Pack"}, pack, .traits = PACKS);
 FAMILY({"MPI_Unpack"}, unpack, .traits = PACKS);
-FAMILY({"MPI_Pack_external"}, pack_external, .traits = PACKS | ONE_DATATYPE);
-FAMILY({"MPI_Unpack_external"}, unpack_external, .traits = PACKS | ONE_DATATYPE);
+FAMILY({"MPI_Pack_external"}, pack_external, .traits = PACKS | ONE_DATATYPE | EXTERNAL);
+FAMILY({"MPI_Unpack_external"}, unpack_external, .traits = PACKS | ONE_DATATYPE | EXTERNAL);

@@ -56,5 +56,7 @@ static void precv(struct call *c)
 #define precv NULL
 #endif
 
-FAMILY({[PERSISTENT] = "MPI_Psend_init"}, psend, .traits = PARTNER | NO_LARGE_COUNT);
-FAMILY({[PERSISTENT] = "MPI_Precv_init"}, precv, .traits = PARTNER | NO_LARGE_COUNT);
+FAMILY({[PERSISTENT] = "MPI_Psend_init"}, psend,
+       .traits = POINT_TO_POINT | PARTNER | NO_LARGE_COUNT);
+FAMILY({[PERSISTENT] = "MPI_Precv_init"}, precv,
+       .traits = POINT_TO_POINT | PARTNER | NO_LARGE_COUNT);

@@ -9,12 +9,13 @@ static void receive(struct call *c)
         send_to_receiver(c);
 
     if (c->form == BLOCKING)
-        CALL(c, MPI_Recv, buf->address, buf->count, buf->type, c->from, c->tag, c->comm, c->status);
+        CALL(c, MPI_Recv, buf->address, buf->count, buf->type, c->source, c->recv_tag, c->comm,
+             c->status);
     else if (c->form == NONBLOCKING)
-        CALL(c, MPI_Irecv, buf->address, buf->count, buf->type, c->from, c->tag, c->comm,
+        CALL(c, MPI_Irecv, buf->address, buf->count, buf->type, c->source, c->recv_tag, c->comm,
              c->request);
     else
-        CALL(c, MPI_Recv_init, buf->address, buf->count, buf->type, c->from, c->tag, c->comm,
+        CALL(c, MPI_Recv_init, buf->address, buf->count, buf->type, c->source, c->recv_tag, c->comm,
              c->request);
 
     if (c->form != BLOCKING && !setting(c, DIM_ARRIVAL)) {
@@ -29,7 +30,7 @@ static void matched_receive(struct call *c)
     expects_count(c, buf, incoming_count(c));
     send_to_receiver(c);
     MPI_Message message;
-    if (!CHECK(MPI_Mprobe, c->from, c->tag, c->comm, &message, &(MPI_Status){0}))
+    if (!CHECK(MPI_Mprobe, c->source, c->recv_tag, c->comm, &message, &(MPI_Status){0}))
         return;
     if (c->form == BLOCKING)
         CALL(c, MPI_Mrecv, buf->address, buf->count, buf->type, &message, c->status);
@@ -44,10 +45,10 @@ static void sendrecv(struct call *c)
     if (c->form == BLOCKING) {
         expects_count(c, recv, incoming_count(c));
         CALL(c, MPI_Sendrecv, send->address, send->count, send->type, c->to, c->tag, recv->address,
-             recv->count, recv->type, c->from, c->tag, c->comm, c->status);
+             recv->count, recv->type, c->source, c->recv_tag, c->comm, c->status);
     } else {
         CALL(c, MPI_Isendrecv, send->address, send->count, send->type, c->to, c->tag, recv->address,
-             recv->count, recv->type, c->from, c->tag, c->comm, c->request);
+             recv->count, recv->type, c->source, c->recv_tag, c->comm, c->request);
     }
 }
 
@@ -66,7 +67,7 @@ static void sendrecv_replace(struct call *c)
 }
 
 FAMILY({"MPI_Recv", "MPI_Irecv", "MPI_Recv_init"}, receive,
-       .traits = RING | PARTNER | RECEIVES | ANY_ARRIVAL | HUGE);
+       .traits = RING | PARTNER | RECEIVES | ANY_ARRIVAL | LONG_MESSAGES | HUGE);
 FAMILY({"MPI_Mrecv", "MPI_Imrecv"}, matched_receive, .traits = RING | PARTNER | RECEIVES);
 FAMILY({"MPI_Sendrecv", "MPI_Isendrecv"}, sendrecv, .traits = RING | TWO_BUFFERS | RECEIVES);
 FAMILY({"MPI_Sendrecv_replace", "MPI_Isendrecv_replace"}, sendrecv_replace,

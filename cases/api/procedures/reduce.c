@@ -106,7 +106,7 @@ static void reduce_local(struct call *c)
 FAMILY({"MPI_Reduce", "MPI_Ireduce", "MPI_Reduce_init"}, reduce,
        .traits = REDUCTION | INTER | ROOTED | IGNORES_BUFFERS);
 FAMILY({"MPI_Allreduce", "MPI_Iallreduce", "MPI_Allreduce_init"}, allreduce,
-       .traits = REDUCTION | INTER);
+       .traits = REDUCTION | INTER | LONG_MESSAGES);
 FAMILY({"MPI_Scan", "MPI_Iscan", "MPI_Scan_init"}, scan, .traits = REDUCTION);
 FAMILY({"MPI_Exscan", "MPI_Iexscan", "MPI_Exscan_init"}, exscan,
        .traits = REDUCTION | THREE_TO_COMBINE);

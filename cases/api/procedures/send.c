@@ -61,7 +61,8 @@ static const struct fixture host_buffer = {.prepare = attach_host_buffer,
 
 #define SENDS (RING | PARTNER)
 
-FAMILY({"MPI_Send", "MPI_Isend", "MPI_Send_init"}, standard, .traits = SENDS | ANY_ARRIVAL | HUGE);
+FAMILY({"MPI_Send", "MPI_Isend", "MPI_Send_init"}, standard,
+       .traits = SENDS | ANY_ARRIVAL | LONG_MESSAGES | HUGE);
 FAMILY({"MPI_Ssend", "MPI_Issend", "MPI_Ssend_init"}, synchronous, .traits = SENDS | ANY_ARRIVAL);
 FAMILY({"MPI_Rsend", "MPI_Irsend", "MPI_Rsend_init"}, ready, .traits = SENDS);
 FAMILY({"MPI_Bsend", "MPI_Ibsend", "MPI_Bsend_init"}, buffered,

@@ -67,11 +67,15 @@ static void dup_of_asserting(void)
     bool as_parent = same_set(kinds, at_parent);
     skip_if(!kinds && !at_origin, "%s has no " KINDS " to pass on", given.origin->name);
     test_observe(!kinds                   ? "not-inherited"
-                 : as_origin && as_parent ? "inherited-and-never-narrowed"
+                 : as_origin && as_parent ? "same-as-parent-and-origin"
                  : as_origin              ? "from-the-world-or-session"
                  : as_parent              ? "from-the-parent"
                                           : "another-value",
-                 "the kinds of a dup of a communicator that asserts system");
+                 "the kinds of a dup of a communicator that asserts system%s",
+                 as_origin && as_parent
+                     ? ", which narrows nothing, so this does not tell from which "
+                       "of the two they come"
+                     : "");
 }
 TEST("kinds", "Q1", dup_of_asserting, {FROM(BOTH_MODELS)}, .reading_if_failed = FAILS);
 

@@ -117,13 +117,21 @@ static void empty_reply(void)
 }
 TEST("kinds", "Q10", empty_reply, {FROM(SESSION)}, .reading_if_failed = FAILS);
 
+/* Some libraries crash on any unknown kind, which has nothing to do with its letters. */
+static void request_unknown_kind(void)
+{
+    for (int i = 0; i < 4; i++)
+        granted(UNKNOWN);
+}
+
 static void letter_case(void)
 {
     char *lower = auto_free(formatted("%s", given.value));
     for (char *letter = lower; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     skip_if(!covers(granted(lower), lower), "the library does not report %s", lower);
-    bool listed_anyway = lists(granted(UNKNOWN), lower);
+    bool listed_anyway = lists(granted(strcmp(lower, "system") ? "system" : "mpi"), lower);
+    try_prerequisite("a request for an unknown kind", request_unknown_kind);
     const char *kinds = granted(given.value);
     test_observe(lists(kinds, given.value) ? "echoed"
                  : !lists(kinds, lower)    ? "dropped"

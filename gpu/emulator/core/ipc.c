@@ -78,6 +78,7 @@ enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_
         (*region)->import.live_id = live_id;
         (*region)->import.id = handle->id;
         emu_show_to_cpu(*region);
+        emu_counts.mapped_peer_bytes += handle->size;
     }
     (*region)->import.opens++;
     return EMU_IMPORT_OK;
@@ -90,6 +91,7 @@ void emu_close_import(struct emu_region *region)
     emu_wait_for_device();
     void *address = region->address;
     size_t size = region->size;
+    emu_counts.mapped_peer_bytes -= size;
     emu_remove_region(region);
     munmap(address, size);
 }

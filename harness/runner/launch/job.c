@@ -36,9 +36,9 @@ void catch_stop_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-struct job job_start(char *const *command, char *const *environment)
+struct job job_start(char *const *command, char *const *environment, bool crowded)
 {
-    return (struct job){.process = process_start(command, environment)};
+    return (struct job){.process = process_start(command, environment, crowded)};
 }
 
 static void collect(struct job *job, const char *bytes, size_t size)

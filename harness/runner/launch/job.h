@@ -24,7 +24,8 @@ struct job {
 
 enum job_event { JOB_FRAME, JOB_TIMEOUT, JOB_ENDED, JOB_INTERRUPTED };
 
-struct job job_start(char *const *command, char *const *environment);
+/* `crowded` is for ranks that spin, and outnumber the cores; see crowding.h. */
+struct job job_start(char *const *command, char *const *environment, bool crowded);
 /* Waits until `deadline` on the clock of seconds_now(). The frame lasts until the next call. */
 enum job_event job_next(struct job *job, double deadline, struct frame *frame);
 /* Ends the job if it still runs, and returns its exit status. The caller frees `printed`. */

@@ -1,6 +1,7 @@
 #include "launcher.h"
 
 #include "config.h"
+#include "crowding.h"
 #include "harness/base/install.h"
 
 #include <stdlib.h>
@@ -91,7 +92,9 @@ static struct words template_of(const char *command, const char *library)
 
 struct launcher launcher_create(const struct options *options, const char *library)
 {
-    struct launcher launcher = {.template = template_of(options->launcher, library)};
+    struct launcher launcher = {.template = template_of(options->launcher, library),
+                                .spins = !strstr(library, "Open MPI"),
+                                .fatal_access = options->fatal_access};
     for (size_t i = 0; i < LENGTH(launch_settings); i++)
         if (strstr(library, launch_settings[i].library) && !getenv(launch_settings[i].variable) &&
             (!launch_settings[i].only_as_root || geteuid() == 0))
@@ -163,7 +166,8 @@ struct job launch_ranks(struct launcher *launcher, int ranks, const struct words
                     asked.values[1]);
     }
     launcher->launches++;
-    struct job job = job_start(words_list(&command), words_list(&launcher->environment));
+    struct job job = job_start(words_list(&command), words_list(&launcher->environment),
+                               launcher->spins && outnumber_cores(ranks));
     words_free(&command);
     return job;
 }

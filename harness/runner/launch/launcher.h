@@ -22,6 +22,8 @@ struct launcher {
     struct words environment; /* the NAME=VALUE settings that the runner adds */
     struct gpu_choice gpu;
     struct request gpu_request; /* for the kinds of that GPU */
+    bool spins;                 /* the library cannot be told to yield while it waits */
+    bool fatal_access;
     unsigned launches;
     bool knows_request_option;
     const char *request_option;

@@ -1,8 +1,8 @@
 #include "listing.h"
 
+#include "entries.h"
 #include "harness/base/clock.h"
 #include "harness/base/install.h"
-#include "harness/base/words.h"
 #include "job.h"
 
 #include <fnmatch.h>
@@ -11,169 +11,15 @@
 #include <string.h>
 
 #define SECONDS_TO_LIST 120
+/* So many fit on a command line. */
+#define IDS_PER_CALL 4000
 
-/* The fields of a "case" frame. */
-enum {
-    ID,
-    PROCEDURE,
-    CLAUSE,
-    MEMORY,
-    VARIANT,
-    READING_IF_FAILED,
-    GROUP,
-    RANKS,
-    PROFILE,
-    ABSENT,
-    MOVES_DATA,
-    OPTIONAL,
-    TIME_FACTOR,
-    SECONDS,
-    COPIES,
-    ABOUT_KIND_KEYS,
-    PREREQUISITE,
-    OUTLASTS_CRASHES,
-    FIELD_COUNT,
-};
+typedef void frame_handler(void *context, const struct frame *frame);
 
-static int compare_strings(const void *a, const void *b)
+/* Runs the worker here, without a launcher. */
+static void ask_worker(const char *request, char *const *ids, size_t count, frame_handler *handle,
+                       void *context)
 {
-    return strcmp(a, b);
-}
-
-/* One copy of each text, as most are shared by hundreds of cases. */
-static const char *interned(const char *string)
-{
-    static void *known;
-    void **found = tfind(string, &known, compare_strings);
-    if (!found)
-        found = tsearch(formatted("%s", string), &known, compare_strings);
-    if (!found)
-        die("out of memory");
-    return *found;
-}
-
-static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
-{
-    /* A cell's cases come close together, so the search from the end is short. */
-    for (size_t i = catalogue->cell_count; i-- > 0;) {
-        struct cell *cell = catalogue->cells[i];
-        if (strcmp(cell->procedure, fields[PROCEDURE]) == 0 &&
-            strcmp(cell->memory, fields[MEMORY]) == 0 && strcmp(cell->clause, fields[CLAUSE]) == 0)
-            return cell;
-    }
-    struct cell *cell = must_allocate(sizeof *cell);
-    cell->index = catalogue->cell_count;
-    cell->vendor = vendor_of(fields[MEMORY]);
-    cell->procedure = interned(fields[PROCEDURE]);
-    cell->clause = interned(fields[CLAUSE]);
-    cell->memory = interned(fields[MEMORY]);
-    catalogue->cells = grown(catalogue->cells, catalogue->cell_count, sizeof(void *));
-    return catalogue->cells[catalogue->cell_count++] = cell;
-}
-
-static struct group *group_of(struct catalogue *catalogue, const char *name)
-{
-    for (size_t i = 0; i < catalogue->group_count; i++)
-        if (strcmp(catalogue->groups[i]->name, name) == 0)
-            return catalogue->groups[i];
-    struct group *group = must_allocate(sizeof *group);
-    *group = (struct group){
-        .index = catalogue->group_count, .name = interned(name), .requests = {"", ""}};
-    catalogue->groups = grown(catalogue->groups, catalogue->group_count, sizeof(void *));
-    return catalogue->groups[catalogue->group_count++] = group;
-}
-
-static void add_setup(struct catalogue *catalogue, char *const *fields)
-{
-    struct group *group = group_of(catalogue, fields[0]);
-    group->has_setup = true;
-    group->requests[0] = interned(fields[1]);
-    group->requests[1] = interned(fields[2]);
-}
-
-enum match { MATCHED_NOTHING, MATCHED_IN_LARGER_PROFILE, MATCHED };
-
-/* An id selects its case whatever the profile. */
-static bool is_selected(const struct options *options, const char *id, bool in_profile,
-                        enum match *matches)
-{
-    bool selected = options->glob_count == 0 && in_profile;
-    for (size_t i = 0; i < options->glob_count; i++) {
-        if (fnmatch(options->globs[i], id, 0) != 0)
-            continue;
-        if (in_profile || strcmp(options->globs[i], id) == 0) {
-            selected = true;
-            matches[i] = MATCHED;
-        } else if (matches[i] != MATCHED) {
-            matches[i] = MATCHED_IN_LARGER_PROFILE;
-        }
-    }
-    return selected;
-}
-
-static const char *lack_of(const struct cell *cell)
-{
-    char *text = formatted("the library has no %s",
-                           *cell->procedure ? cell->procedure : "procedure that this case needs");
-    const char *lack = interned(text);
-    free(text);
-    return lack;
-}
-
-static void add_case(struct catalogue *catalogue, const struct options *options,
-                     const struct frame *frame, enum match *matches)
-{
-    struct cell *cell = cell_of(catalogue, frame->fields);
-    struct group *group = group_of(catalogue, frame->fields[GROUP]);
-    group->ranks = (int)frame_number(frame, RANKS);
-    group->requests_its_kinds = cell->vendor && !frame_number(frame, ABOUT_KIND_KEYS);
-    uint32_t position = group->size++;
-    bool in_profile = frame_number(frame, PROFILE) <= options->profile;
-    cell->in_profile += in_profile;
-    const char *id = frame->fields[ID];
-    bool on_wanted_memory =
-        !options->memory || (strcmp(options->memory, "gpu") == 0) == (cell->vendor != NULL);
-    if (!on_wanted_memory || !is_selected(options, id, in_profile, matches))
-        return;
-    catalogue->digest = catalogue->digest * 31 + hash_bytes(id, strlen(id));
-    catalogue->entries = grown(catalogue->entries, catalogue->count, sizeof *catalogue->entries);
-    catalogue->entries[catalogue->count++] = (struct case_entry){
-        .id = formatted("%s", id),
-        .variant = interned(frame->fields[VARIANT]),
-        .reading_if_failed = interned(frame->fields[READING_IF_FAILED]),
-        .prerequisite = interned(frame->fields[PREREQUISITE]),
-        .outlasts_crashes = frame_number(frame, OUTLASTS_CRASHES),
-        .cell = cell,
-        .group = group,
-        .position = position,
-        .profile = (uint8_t)frame_number(frame, PROFILE),
-        .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
-        .seconds = (uint8_t)frame_number(frame, SECONDS),
-        .copies = frame_number(frame, COPIES),
-        .why_absent = frame_number(frame, ABSENT) ? lack_of(cell) : NULL,
-        .optional = frame_number(frame, OPTIONAL),
-        .moves_data = frame_number(frame, MOVES_DATA),
-        .about_kind_keys = frame_number(frame, ABOUT_KIND_KEYS),
-    };
-}
-
-static void check_matches(const struct options *options, const enum match *matches)
-{
-    for (size_t i = 0; i < options->glob_count; i++) {
-        if (matches[i] == MATCHED_IN_LARGER_PROFILE)
-            die("'%s' matches no case of the %s profile; try --profile full", options->globs[i],
-                profile_names[options->profile]);
-        if (matches[i] == MATCHED_NOTHING)
-            die("'%s' matches no case%s; ids look like api/MPI_Send/cuda:device/int,n=1,np=2, and "
-                "'mpikinds list' prints them",
-                options->globs[i], options->memory ? " on that --memory" : "");
-    }
-}
-
-struct catalogue catalogue_load(const struct options *options)
-{
-    struct catalogue catalogue = {0};
-    enum match *matches = must_allocate(options->glob_count * sizeof *matches);
     /* An MPI that is linked to the GPU's driver must load on a login node too. */
     struct words command = {0};
     words_take(&command, installed_path("bin/mpikinds-rank"));
@@ -182,29 +28,229 @@ struct catalogue catalogue_load(const struct options *options)
         words_add(&command, vendor->name);
     }
     words_add(&command, "--");
-    words_add(&command, "catalogue");
-    struct job job = job_start(words_list(&command), (char *[]){NULL});
+    words_add(&command, request);
+    for (size_t i = 0; i < count; i++)
+        words_add(&command, ids[i]);
+    struct job job = job_start(words_list(&command), (char *[]){NULL}, false);
     double deadline = seconds_now() + SECONDS_TO_LIST;
-    for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {
-        if (frame_is(&frame, "case", FIELD_COUNT))
-            add_case(&catalogue, options, &frame, matches);
-        else if (frame_is(&frame, "setup", 3))
-            add_setup(&catalogue, frame.fields);
-        else if (frame_is(&frame, "fact", 2))
-            *(strcmp(frame.fields[0], "library") == 0 ? &catalogue.library
-                                                      : &catalogue.mpi_version) =
-                interned(frame.fields[1]);
-    }
+    for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;)
+        handle(context, &frame);
     int status = job_finish(&job);
     exit_if_stopped();
-    if (status != 0 || !catalogue.library || !catalogue.mpi_version)
+    if (status != 0)
         die("the worker does not start. Is the MPI that it was built with still installed?\n%s",
             text_string(&job.printed));
-    check_matches(options, matches);
     text_free(&job.printed);
     words_free(&command);
-    free(matches);
-    return catalogue;
+}
+
+/* The worker answers each id with one frame: a "case", or a "no-case" with the reason. */
+static void describe_ids(const struct words *ids, frame_handler *handle, void *context)
+{
+    for (size_t done = 0; done < ids->count; done += IDS_PER_CALL)
+        ask_worker("describe", ids->items + done,
+                   ids->count - done < IDS_PER_CALL ? ids->count - done : IDS_PER_CALL, handle,
+                   context);
+}
+
+/* --- The user's selection --- */
+
+/* An id or a glob on the command line. */
+struct wish {
+    const char *typed;
+    char *id;    /* in the usual spelling, for an id; NULL for a glob */
+    char *fault; /* why it is no case, unless the catalogue has it */
+    bool matched, matched_in_larger_profile;
+};
+
+struct selection {
+    const struct options *options;
+    struct catalogue catalogue;
+    struct wish *wishes;
+    size_t described; /* wishes */
+    void *by_id;      /* a search tree of the first wish for each id */
+    struct wish **globs;
+    size_t glob_count;
+};
+
+static int compare_wishes(const void *a, const void *b)
+{
+    return strcmp(((const struct wish *)a)->id, ((const struct wish *)b)->id);
+}
+
+static struct wish *wish_for(struct selection *selection, const char *id)
+{
+    struct wish **found =
+        tfind(&(struct wish){.id = (char *)id}, &selection->by_id, compare_wishes);
+    return found ? *found : NULL;
+}
+
+static void take_spelling(void *context, const struct frame *frame)
+{
+    struct selection *selection = context;
+    if (!is_case_frame(frame) && !frame_is(frame, "no-case", 1))
+        return;
+    while (!selection->wishes[selection->described].id)
+        selection->described++;
+    struct wish *wish = &selection->wishes[selection->described++];
+    char **known = is_case_frame(frame) ? &wish->id : &wish->fault;
+    free(*known);
+    *known = formatted("%s", frame->fields[0]);
+}
+
+static void read_wishes(struct selection *selection)
+{
+    const struct options *options = selection->options;
+    selection->wishes = must_allocate(options->glob_count * sizeof *selection->wishes);
+    selection->globs = must_allocate(options->glob_count * sizeof(void *));
+    struct words ids = {0};
+    for (size_t i = 0; i < options->glob_count; i++) {
+        struct wish *wish = &selection->wishes[i];
+        wish->typed = options->globs[i];
+        if (strpbrk(wish->typed, "*?[\\~")) {
+            selection->globs[selection->glob_count++] = wish;
+        } else {
+            wish->id = formatted("%s", wish->typed);
+            words_add(&ids, wish->typed);
+        }
+    }
+    describe_ids(&ids, take_spelling, selection);
+    words_free(&ids);
+    for (size_t i = 0; i < options->glob_count; i++)
+        if (selection->wishes[i].id &&
+            !tsearch(&selection->wishes[i], &selection->by_id, compare_wishes))
+            die("out of memory");
+}
+
+static bool matches_a_glob(struct selection *selection, const char *id, bool in_profile)
+{
+    bool matches = selection->options->glob_count == 0;
+    for (size_t i = 0; i < selection->glob_count; i++) {
+        struct wish *wish = selection->globs[i];
+        if (fnmatch(wish->typed, id, 0) == 0) {
+            *(in_profile ? &wish->matched : &wish->matched_in_larger_profile) = true;
+            matches = true;
+        }
+    }
+    return matches && in_profile;
+}
+
+/* An id selects its case whatever the profile. */
+static void select_case(struct selection *selection, const struct frame *frame)
+{
+    const struct options *options = selection->options;
+    struct catalogue *catalogue = &selection->catalogue;
+    struct case_entry entry = entry_of_frame(catalogue, frame, options->profile);
+    if (options->memory && (strcmp(options->memory, "gpu") == 0) != (entry.cell->vendor != NULL))
+        return;
+    struct wish *wish = wish_for(selection, entry.id);
+    bool by_glob = matches_a_glob(selection, entry.id, entry.profile <= options->profile);
+    if (wish)
+        entry.is_named = wish->matched = true;
+    if (wish || by_glob)
+        catalogue_add(catalogue, entry, frame);
+}
+
+static void take_listed(void *context, const struct frame *frame)
+{
+    struct selection *selection = context;
+    if (is_case_frame(frame))
+        select_case(selection, frame);
+    else
+        catalogue_note(&selection->catalogue, frame);
+}
+
+/* For the ids that no profile lists. */
+static void select_unlisted(struct selection *selection)
+{
+    struct words ids = {0};
+    for (size_t i = 0; i < selection->options->glob_count; i++) {
+        const struct wish *wish = &selection->wishes[i];
+        if (wish->id && !wish->matched && !wish->fault && wish_for(selection, wish->id) == wish)
+            words_add(&ids, wish->id);
+    }
+    describe_ids(&ids, take_listed, selection);
+    words_free(&ids);
+}
+
+static void check_wishes(struct selection *selection)
+{
+    const struct options *options = selection->options;
+    for (size_t i = 0; i < options->glob_count; i++) {
+        const struct wish *wish = &selection->wishes[i];
+        if ((wish->id ? wish_for(selection, wish->id) : wish)->matched)
+            continue;
+        if (wish->fault && *wish->fault)
+            die("'%s' is no case: %s", wish->typed, wish->fault);
+        if (wish->matched_in_larger_profile)
+            die("'%s' matches no case of the %s profile; try --profile full", wish->typed,
+                profile_names[options->profile]);
+        die("'%s' matches no case%s; ids look like api/MPI_Send/cuda:device/int,n=1,np=2, and "
+            "'mpikinds list' prints them",
+            wish->typed, options->memory ? " on that --memory" : "");
+    }
+}
+
+static void keep(void *node)
+{
+    (void)node;
+}
+
+struct catalogue catalogue_load(const struct options *options)
+{
+    struct selection selection = {options};
+    read_wishes(&selection);
+    ask_worker("catalogue", NULL, 0, take_listed, &selection);
+    if (!selection.catalogue.library || !selection.catalogue.mpi_version)
+        die("the worker does not say which MPI it has");
+    select_unlisted(&selection);
+    check_wishes(&selection);
+    catalogue_order_groups(&selection.catalogue);
+
+    tdestroy(selection.by_id, keep);
+    for (size_t i = 0; i < options->glob_count; i++) {
+        free(selection.wishes[i].id);
+        free(selection.wishes[i].fault);
+    }
+    free(selection.wishes);
+    free(selection.globs);
+    return selection.catalogue;
+}
+
+/* --- Follow-ups --- */
+
+struct follow_ups {
+    struct catalogue catalogue;
+    void *ids; /* a search tree of those that the run has */
+};
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static void take_follow_up(void *context, const struct frame *frame)
+{
+    struct follow_ups *follow_ups = context;
+    struct catalogue *catalogue = &follow_ups->catalogue;
+    if (!is_case_frame(frame) || tfind(frame->fields[0], &follow_ups->ids, compare_strings))
+        return;
+    struct case_entry entry = entry_of_frame(catalogue, frame, PROFILE_QUICK);
+    entry.is_follow_up = true;
+    entry.profile = PROFILE_DEFAULT; /* so that the globs of a baseline cover it */
+    catalogue_add(catalogue, entry, frame);
+    tsearch(catalogue->entries[catalogue->count - 1].id, &follow_ups->ids, compare_strings);
+}
+
+struct catalogue catalogue_of_follow_ups(const struct catalogue *first, const struct words *ids)
+{
+    /* Each belongs to one of the cells that are there. */
+    struct follow_ups follow_ups = {{.cells = first->cells, .cell_count = first->cell_count}};
+    for (size_t i = 0; i < first->count && ids->count; i++)
+        tsearch(first->entries[i].id, &follow_ups.ids, compare_strings);
+    describe_ids(ids, take_follow_up, &follow_ups);
+    tdestroy(follow_ups.ids, keep);
+    return follow_ups.catalogue;
 }
 
 void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor)

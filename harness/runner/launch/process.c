@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "crowding.h"
 #include "harness/base/clock.h"
 #include "harness/base/install.h"
 #include "harness/base/text.h"
@@ -134,7 +135,8 @@ static _Noreturn void become_child(char *const *command, char *const *environmen
     _exit(STATUS_NOT_STARTED);
 }
 
-static _Noreturn void supervise(char *const *command, char *const *environment, int lifeline)
+static _Noreturn void supervise(char *const *command, char *const *environment, bool crowded,
+                                int lifeline)
 {
     /* Its own session keeps Ctrl-C from reaching the job, whose death would look like a crash. */
     setsid();
@@ -149,11 +151,15 @@ static _Noreturn void supervise(char *const *command, char *const *environment, 
     struct supervisor supervisor = {.signals = signalfd(-1, &handled, SFD_CLOEXEC),
                                     .status = 128 + SIGKILL};
     clock_gettime(CLOCK_REALTIME_COARSE, &job_started); /* the clock of file times */
+    if (crowded)
+        shorten_time_slices();
     supervisor.child = fork();
     if (supervisor.child == 0)
         become_child(command, environment);
     if (supervisor.child < 0)
         _exit(STATUS_NOT_STARTED);
+    if (crowded)
+        keep_scheduler_busy();
 
     for (bool stopping = false; !supervisor.child_ended && !stopping;) {
         struct pollfd events[] = {{supervisor.signals, POLLIN, 0}, {lifeline, POLLIN, 0}};
@@ -168,7 +174,7 @@ static _Noreturn void supervise(char *const *command, char *const *environment, 
     _exit(supervisor.status);
 }
 
-struct process process_start(char *const *command, char *const *environment)
+struct process process_start(char *const *command, char *const *environment, bool crowded)
 {
     int lifeline[2];
     int output[2];
@@ -185,7 +191,7 @@ struct process process_start(char *const *command, char *const *environment)
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
         dup2(errors[1], STDERR_FILENO);
-        supervise(command, environment, lifeline[0]);
+        supervise(command, environment, crowded, lifeline[0]);
     }
     close(lifeline[0]);
     close(output[1]);

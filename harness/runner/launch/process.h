@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct process {
@@ -13,7 +14,7 @@ struct process {
 };
 
 /* `environment` lists NAME=VALUE additions. Both lists end in NULL. */
-struct process process_start(char *const *command, char *const *environment);
+struct process process_start(char *const *command, char *const *environment, bool crowded);
 /* Asks for the tree to be ended. The pipes reach their end once it has. */
 void process_stop(struct process *process);
 /* Returns the child's exit status, or 128 plus the signal that ended it. */

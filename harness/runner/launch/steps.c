@@ -4,28 +4,48 @@
 
 #include <stdlib.h>
 
+#define MAX_ID_BYTES 32000
+
+/* Writes the plan for as many steps as fit. Unlisted cases get positions in a list of their ids. */
+static char *plan_of(const struct step *steps, size_t *count, struct text *ids)
+{
+    struct plan_writer writer = {0};
+    size_t listed = 0;
+    for (size_t i = 0; i < *count; i++) {
+        const struct case_entry *entry = steps[i].entry;
+        bool by_id = entry->group->is_unlisted;
+        if (by_id && !steps[i].again) {
+            text_printf(ids, "%s%s", listed++ ? "+" : "", entry->id);
+            *count = ids->length > MAX_ID_BYTES && i > 0 ? i : *count;
+        }
+        if (i < *count && !plan_add(&writer, steps[i].mode, by_id ? listed - 1 : entry->position))
+            *count = i;
+    }
+    return plan_finish(&writer);
+}
+
 struct job launch_steps(struct launcher *launcher, const struct step *steps, size_t *count,
                         const char *io_dir, char *const *debugger)
 {
-    struct plan_writer writer = {0};
-    for (size_t i = 0; i < *count; i++)
-        if (!plan_add(&writer, steps[i].mode, steps[i].entry->position))
-            *count = i;
-    char *plan = plan_finish(&writer);
-
+    struct text ids = {0};
+    char *plan = plan_of(steps, count, &ids);
     const struct group *group = steps->entry->group;
     struct request request =
         group->requests_its_kinds ? launcher->gpu_request : request_for(launcher, group->requests);
     struct words arguments = worker_arguments(launcher, "run", group->ranks, debugger);
-    words_take(&arguments, formatted("group=%s", group->name));
+    words_take(&arguments,
+               ids.length ? formatted("ids=%s", ids.chars) : formatted("group=%s", group->name));
     words_take(&arguments, formatted("plan=%s", plan));
     words_take(&arguments, formatted("io-dir=%s", io_dir));
     if (request.option)
         words_take(&arguments, formatted("request-option=%s", request.option));
+    if (launcher->fatal_access)
+        words_add(&arguments, "fatal-access");
     if (debugger)
         words_add(&arguments, "no-trap");
     struct job job = launch_ranks(launcher, group->ranks, &arguments, &request);
     words_free(&arguments);
+    text_free(&ids);
     free(plan);
     return job;
 }

@@ -121,7 +121,7 @@ static void note_vendors(struct baseline *baseline, const char *glob)
 
 struct baseline baseline_load(const char *path)
 {
-    struct baseline baseline = {.profile = PROFILE_FULL};
+    struct baseline baseline = {.profile = PROFILE_NONE};
     char *text = read_file(path);
     unsigned line = 0;
     for (char *lines = text, *rest; (rest = strsep(&lines, "\n"));) {

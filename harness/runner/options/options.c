@@ -17,6 +17,7 @@ static const char help[] =
     "  mpikinds debug ID               run one case under gdb, with no time limit and no trap\n"
     "\n"
     "In a GLOB, * also matches /. Quote it: 'api/MPI_Allreduce/cuda:device/*'\n"
+    "Any well-formed id is a case, listed or not: api/MPI_Send/cuda:device/double,n=100000,np=6\n"
     "\n"
     "Options:\n"
     "  -o, --output DIR    the folder for the results; it must hold none yet\n"
@@ -30,6 +31,8 @@ static const char help[] =
     "  --baseline FILE     accept what FILE lists, and expect every other case to pass\n"
     "  --resume            carry on with the unfinished run in DIR\n"
     "  --isolate           launch each case on its own\n"
+    "  --fatal-access      a CPU access to the software GPU's memory ends the job, as on a real "
+    "one\n"
     "  --timeout SECONDS   the time limit of a case (default: 10)\n"
     "  --io-dir DIR        where file cases write; every rank must see it (default: in DIR)\n"
     "  --label TEXT        names this configuration in reports, such as 'UCX'\n"
@@ -43,19 +46,28 @@ static const char help[] =
 #define TRY_HELP "; try 'mpikinds --help'"
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},   {"gpu", required_argument, NULL, 'g'},
-    {"launcher", required_argument, NULL, 'l'}, {"profile", required_argument, NULL, 'p'},
-    {"require", required_argument, NULL, 'q'},  {"baseline", required_argument, NULL, 'b'},
-    {"resume", no_argument, NULL, 'r'},         {"isolate", no_argument, NULL, 'i'},
-    {"timeout", required_argument, NULL, 't'},  {"io-dir", required_argument, NULL, 'd'},
-    {"rank", required_argument, NULL, 'k'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},        {"label", required_argument, NULL, 'n'},
-    {"memory", required_argument, NULL, 'm'},   {0},
+    {"output", required_argument, NULL, 'o'},
+    {"gpu", required_argument, NULL, 'g'},
+    {"launcher", required_argument, NULL, 'l'},
+    {"profile", required_argument, NULL, 'p'},
+    {"require", required_argument, NULL, 'q'},
+    {"baseline", required_argument, NULL, 'b'},
+    {"resume", no_argument, NULL, 'r'},
+    {"isolate", no_argument, NULL, 'i'},
+    {"timeout", required_argument, NULL, 't'},
+    {"io-dir", required_argument, NULL, 'd'},
+    {"rank", required_argument, NULL, 'k'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"label", required_argument, NULL, 'n'},
+    {"memory", required_argument, NULL, 'm'},
+    {"fatal-access", no_argument, NULL, 'f'},
+    {0},
 };
 
 static const char *const command_names[] = {"list", "run", "debug"};
 /* The letters of long_options that each command takes. */
-static const char *const command_options[] = {"pm", "oglpqbritdnm", "glpdk"};
+static const char *const command_options[] = {"pm", "oglpqbritdnmf", "glpdk"};
 
 static int choice(const char *option, const char *value, const char *const *names, int count)
 {
@@ -140,6 +152,7 @@ static void apply(struct options *options, int letter, char *value)
     case 'b': options->baseline = value; break;
     case 'r': options->resume = true; break;
     case 'i': options->isolate = true; break;
+    case 'f': options->fatal_access = true; break;
     case 't': options->timeout = parse_timeout(value); break;
     case 'd': options->io_dir = value; break;
     case 'n': options->label = value; break;

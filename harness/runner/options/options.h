@@ -10,9 +10,8 @@
 enum command { COMMAND_LIST, COMMAND_RUN, COMMAND_DEBUG };
 
 struct gpu_choice {
-    bool automatic;
     const struct vendor *vendor; /* NULL for no GPU */
-    bool emulated;
+    bool automatic, emulated;
 };
 
 /* As --gpu spells it. The caller frees it. */
@@ -30,7 +29,7 @@ struct options {
     const char *debugged_rank;
     enum profile profile;
     double timeout;
-    bool resume, isolate;
+    bool resume, isolate, fatal_access;
 };
 
 /* Exits on a usage error, and after --help and --version. */

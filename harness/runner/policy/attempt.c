@@ -53,6 +53,7 @@ struct result result_of(const struct attempt *attempt, const struct attempt *con
                outcome_names[control->verdict.outcome], control->verdict.message, outcome,
                verdict->message);
         bool failed = is_failure(control->verdict.outcome);
+        result.failed_as = verdict->outcome;
         change_outcome(verdict, OUTCOME_INCONCLUSIVE, failed ? "fails-on-host" : "no-control");
     } else if (*verdict->unmodelled && result.entry->cell->vendor) {
         /* The library may have switched something off because of that answer. */
@@ -63,7 +64,7 @@ struct result result_of(const struct attempt *attempt, const struct attempt *con
         result.failed_as = verdict->outcome;
         reword(verdict, "%s failed first (%s): %s", verdict->blocked_by, outcome, verdict->message);
         change_outcome(verdict, OUTCOME_SKIPPED, BLOCKED);
-    } else if (*result.entry->reading_if_failed) {
+    } else if (*result.entry->reading_if_failed && !*verdict->cause.clause) {
         result.failed_as = verdict->outcome;
         reword(verdict, "%s: %s", outcome, verdict->message);
         change_outcome(verdict, OUTCOME_OBSERVED, "");

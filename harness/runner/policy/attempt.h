@@ -32,13 +32,15 @@ struct earlier_tries {
 /* The values of verdict.reason that the runner gives, and acts on. */
 #define ABSENT "absent"
 #define BLOCKED "blocked"
+#define EXPLAINED "explained"
 #define STOPPED_EARLY "stopped-early"
 
 struct result {
     const struct case_entry *entry;
     struct verdict verdict;
-    enum outcome failed_as; /* for a failure that became a reading or was blocked; else a pass */
+    enum outcome failed_as; /* for a failure that became another outcome; else a pass */
     struct earlier_tries earlier;
+    const struct case_entry *explained_by;
     bool on_repeat;        /* it passed once in a fresh job, and failed when it ran again there */
     bool stopped_by_flaky; /* it was stopped early by cases that passed on a second try */
     bool ended_job;

@@ -10,7 +10,9 @@ struct cell {
     const char *procedure, *clause; /* "" for none */
     const char *memory;
     const struct vendor *vendor; /* NULL for host memory */
-    unsigned in_profile;         /* cases, selected or not */
+    /* Numbers of cases, selected or not. */
+    unsigned size, corners, in_profile;
+    unsigned everyday; /* in the profile */
 };
 
 static inline const char *subject_of(const struct cell *cell)
@@ -29,6 +31,8 @@ struct group {
     size_t index;
     const char *name;
     int ranks;
+    unsigned stage;          /* groups run in this order */
+    bool is_unlisted;        /* the worker gets its cases by id, as no profile has them */
     uint32_t size;           /* cases, selected or not */
     bool requests_its_kinds; /* its cases use GPU memory, and are not about requests */
     bool has_setup;          /* it is started in an unusual way, */
@@ -38,6 +42,7 @@ struct group {
 struct case_entry {
     char *id;
     const char *variant;           /* the members of a JSON object */
+    const char *features;          /* those of its values that are features, as in the id */
     const char *reading_if_failed; /* "" unless the case asks an open question */
     const char *prerequisite;      /* "" unless many cases share it */
     const char *why_absent;        /* NULL if the library has what the case needs */
@@ -45,10 +50,19 @@ struct case_entry {
     const struct group *group;
     uint64_t copies; /* these three are for its time limit; see struct test_case */
     uint8_t time_factor, seconds;
-    uint8_t profile;
+    uint8_t profile, tier;
+    bool leads;        /* it is a corner, or it tries its features alone */
+    bool is_named;     /* the user gave its id */
+    bool is_follow_up; /* it is another case with some features reset */
     bool moves_data, optional, about_kind_keys, outlasts_crashes;
-    uint32_t position; /* in the group */
+    uint32_t position;            /* in the group */
+    uint32_t place_in_cell, base; /* from 1; the base is the plain case that it varies, or 0 */
 };
+
+static inline bool is_corner(const struct case_entry *entry)
+{
+    return entry->tier != TIER_NONE && entry->profile == PROFILE_QUICK;
+}
 
 struct catalogue {
     const char *library, *mpi_version; /* as the library gives them before MPI_Init */
@@ -57,6 +71,6 @@ struct catalogue {
     struct cell **cells;
     size_t cell_count;
     struct group **groups;
-    size_t group_count;
+    size_t group_count, latest_group;
     uint64_t digest; /* of the selected ids */
 };

@@ -1,5 +1,5 @@
 /*
- * The whole retry and skip policy; docs/architecture.md has it in words.
+ * The retry and skip policy, with explanations.c; docs/architecture.md has it in words.
  *
  *   FIRST_TRY ──► SETUP_CHECK ──► SECOND_TRY ──► CONTROL ──► SECOND_CONTROL ──► DONE
  *
@@ -7,7 +7,7 @@
  */
 #include "policy.h"
 
-#include "harness/base/words.h"
+#include "explanations.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -65,10 +65,13 @@ struct policy {
     struct case_state *cases;
     struct cell_state *cells;
     struct group_state *groups;
+    struct explanations *explanations;
     /* Causes that experiments have shown. They save other cases a second try, never a first. */
     struct words fails_in_fresh_job, fails_on_second_use;
     struct step steps[MAX_STEPS_PER_JOB + 1];
     size_t progress;
+    const struct group *running;
+    bool has_skipped; /* a case of that group, so the job's plan is out of date */
 };
 
 static struct cell_state *cell_of(const struct policy *policy, const struct case_state *state)
@@ -149,6 +152,27 @@ static void finish(struct policy *policy, struct case_state *state, struct resul
     state->stage = DONE;
 }
 
+static bool skip_explained(void *context, const struct case_entry *entry,
+                           const struct case_entry *explained_by)
+{
+    struct policy *policy = context;
+    struct case_state *state = &policy->cases[entry - policy->catalogue->entries];
+    if (state->stage != FIRST_TRY)
+        return false;
+    struct result result = result_skipped(entry, EXPLAINED, "a simpler case has failed");
+    result.explained_by = explained_by;
+    finish(policy, state, result);
+    policy->has_skipped |= policy->running == entry->group;
+    return true;
+}
+
+/* A status rests on the everyday and feature cases, so those are never given up on. */
+static bool may_be_given_up(const struct case_entry *entry)
+{
+    return !entry->is_named && !entry->leads &&
+           (entry->tier == TIER_NONE || entry->tier == TIER_COMBINATION);
+}
+
 /* For what may well go wrong a few times in a cell that is otherwise sound. */
 static unsigned wide_limit(struct job_count count)
 {
@@ -172,11 +196,11 @@ static bool stop_early(struct policy *policy, const struct case_state *latest)
                           cell->tests.ended + cell->vain_retries);
     bool stopped = false;
     for (struct case_state *state = cell->first; state; state = state->next_in_cell) {
-        if (state->stage == FIRST_TRY && stop_tests) {
+        if (state->stage == FIRST_TRY && stop_tests && may_be_given_up(state->entry)) {
             struct result result = result_skipped(state->entry, STOPPED_EARLY, why);
             result.stopped_by_flaky = !by_failures;
             finish(policy, state, result);
-            stopped = true;
+            stopped |= state->entry->group == latest->entry->group;
         } else if (state->stage == CONTROL && stop_controls) {
             finish(policy, state, result_without_control(state->failure));
             stopped |= state != latest;
@@ -220,7 +244,8 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     struct cell_state *cell = cell_of(policy, state);
     bool failed = is_failure(attempt->verdict.outcome);
     struct job_count *count = state->stage >= CONTROL ? &cell->controls : &cell->tests;
-    count->ended += attempt->ended_job;
+    bool is_limited = state->stage >= CONTROL || may_be_given_up(state->entry);
+    count->ended += attempt->ended_job && is_limited;
     count->survived += !attempt->ended_job;
     cell->failures |= (unsigned)failed << attempt->verdict.outcome;
     if (failed && job->steps == 0)
@@ -231,7 +256,8 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     }
 
     cell->vain_retries +=
-        failed ? state->earlier.retried && *attempt->verdict.unmodelled : state->earlier.flaky;
+        is_limited &&
+        (failed ? state->earlier.retried && *attempt->verdict.unmodelled : state->earlier.flaky);
     block_the_like(policy, state, attempt);
     /* These two do not blame the procedure, so they need no host control. */
     bool is_excused = *attempt->verdict.blocked_by || *attempt->verdict.unmodelled;
@@ -241,6 +267,8 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     } else {
         finish(policy, state, result_of(attempt, NULL));
     }
+    if (!policy->settings.skip_nothing)
+        explanations_take(policy->explanations, attempt);
 }
 
 /* --- Second tries --- */
@@ -330,8 +358,10 @@ static bool advance(struct policy *policy, struct case_state *state, const struc
         retry(policy, state, job, attempt);
         return false;
     }
+    policy->running = state->entry->group;
+    policy->has_skipped = false;
     accept(policy, state, job, attempt);
-    return !stop_early(policy, state) && !policy->settings.isolate;
+    return !stop_early(policy, state) && !policy->has_skipped && !policy->settings.isolate;
 }
 
 bool policy_take(struct policy *policy, const struct attempt *attempt)
@@ -406,6 +436,7 @@ struct policy *policy_create(const struct catalogue *catalogue, struct policy_se
     policy->cases = must_allocate(catalogue->count * sizeof *policy->cases);
     policy->cells = must_allocate(catalogue->cell_count * sizeof *policy->cells);
     policy->groups = must_allocate(catalogue->group_count * sizeof *policy->groups);
+    policy->explanations = explanations_create(catalogue, skip_explained, policy);
     for (size_t i = catalogue->count; i-- > 0;) {
         const struct case_entry *entry = &catalogue->entries[i];
         struct cell_state *cell = &policy->cells[entry->cell->index];
@@ -427,12 +458,18 @@ size_t policy_progress(const struct policy *policy)
     return policy->progress;
 }
 
+struct words policy_follow_ups(const struct policy *policy)
+{
+    return explanations_follow_ups(policy->explanations);
+}
+
 void policy_free(struct policy *policy)
 {
     for (size_t i = 0; i < policy->catalogue->count; i++)
         free(policy->cases[i].failure);
     words_free(&policy->fails_in_fresh_job);
     words_free(&policy->fails_on_second_use);
+    explanations_free(policy->explanations);
     free(policy->cases);
     free(policy->cells);
     free(policy->groups);

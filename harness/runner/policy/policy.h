@@ -5,10 +5,11 @@
 #pragma once
 
 #include "attempt.h"
+#include "harness/base/words.h"
 
 struct policy_settings {
     bool isolate;      /* a job for each case */
-    bool skip_nothing; /* no cell stops early */
+    bool skip_nothing; /* no case is explained, and no cell stops early */
     /* Gets each case's result, once. */
     void (*record)(void *context, const struct result *result);
     void *context;
@@ -24,6 +25,9 @@ size_t policy_plan(struct policy *policy, const struct group *group, const struc
 
 /* Returns whether the job may go on. A step whose attempt got lost is planned again. */
 bool policy_take(struct policy *policy, const struct attempt *attempt);
+
+/* Once every case has its result: what to run next; see explanations.h. */
+struct words policy_follow_ups(const struct policy *policy);
 
 /* Grows with each attempt that has brought a case nearer to its result. */
 size_t policy_progress(const struct policy *policy);

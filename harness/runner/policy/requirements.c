@@ -43,6 +43,8 @@ static bool has_kind(const struct requirements *requirements, const char *kind)
 bool is_required(const struct requirements *requirements, const struct result *result)
 {
     const struct case_entry *entry = result->entry;
+    if (*result->verdict.cause.clause) /* only a "must" is held against every reply */
+        return true;
     if (entry->why_absent || entry->optional || *entry->reading_if_failed)
         return false;
     /* A library whose spawn does not work here has broken no rule for the keys. */
@@ -93,8 +95,10 @@ static bool baseline_accepts(struct baseline *baseline, const struct result *res
                              bool fails_as_reading)
 {
     enum outcome outcome = fails_as_reading ? result->failed_as : result->verdict.outcome;
-    /* The failures that stopped its cell have records of their own, which the baseline judges. */
-    bool follows_from_others = is_skipped_as(result, STOPPED_EARLY) && !result->stopped_by_flaky;
+    /* The failures that it was left out for have records of their own, which the baseline judges.
+     */
+    bool follows_from_others =
+        result->explained_by || (is_skipped_as(result, STOPPED_EARLY) && !result->stopped_by_flaky);
     return baseline_expects(baseline, result->entry->id, result->entry->profile, outcome) ||
            follows_from_others;
 }
@@ -113,8 +117,9 @@ void tally_add(struct tally *tally, const struct requirements *requirements,
     tally->recorded++;
     tally->absent += is_skipped_as(result, ABSENT);
     tally->blocked += blocked;
+    tally->explained += result->explained_by != NULL;
     tally->stopped_early += stopped_early;
-    tally->not_passed += failed || lacks_evidence;
+    tally->not_passed += failed || lacks_evidence || result->explained_by;
     tally->evidence += failed || outcome <= OUTCOME_OBSERVED;
     count(&tally->outcomes[outcome], result);
     if (result->earlier.retried && outcome == OUTCOME_PASS)

@@ -34,7 +34,7 @@ struct kind_tally {
 };
 
 struct tally {
-    size_t recorded, absent, blocked, stopped_early;
+    size_t recorded, absent, blocked, explained, stopped_early;
     size_t not_passed; /* cases that failed, or that should have given evidence and gave none */
     size_t evidence;
     struct example outcomes[OUTCOME_COUNT];

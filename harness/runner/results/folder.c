@@ -68,15 +68,14 @@ void folder_open(struct run *run)
     atexit(drop_uncommitted_records);
 }
 
-void folder_replay(const struct run *run,
-                   void (*take)(void *context, const struct attempt *attempt), void *context)
+void folder_replay(const struct run *run, const struct replay *replay)
 {
     char *header = journal_header(settings_digest(&run->launcher.template));
     journal = output_open(folder, JOURNAL, resuming ? O_APPEND : O_TRUNC);
     if (!resuming)
         output_write(&journal, header);
     else if (ftruncate(journal.descriptor,
-                       journal_replay(journal.path, header, &run->catalogue, take, context)) != 0)
+                       journal_replay(journal.path, header, &run->catalogue, replay)) != 0)
         die("cannot write %s: %s", journal.path, strerror(errno));
     free(header);
 }
@@ -106,7 +105,7 @@ void folder_add_record(const struct result *result, bool required)
 
 void folder_save_manifest(const struct run *run)
 {
-    bool complete = committed && run->tally.recorded == run->catalogue.count;
+    bool complete = committed && is_complete(run);
     if (complete) {
         output_sync(&journal);
         output_sync(&records);

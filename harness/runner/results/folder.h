@@ -1,6 +1,7 @@
 /* The files of a results folder. Each function exits if it cannot write. */
 #pragma once
 
+#include "journal.h"
 #include "run.h"
 
 #define MANIFEST "run.json"
@@ -15,8 +16,7 @@ void folder_check(const struct options *options);
  */
 void folder_open(struct run *run);
 /* Hands over the attempts of the run that is resumed, if there is one. */
-void folder_replay(const struct run *run,
-                   void (*take)(void *context, const struct attempt *attempt), void *context);
+void folder_replay(const struct run *run, const struct replay *replay);
 void folder_commit(const struct run *run);
 
 void folder_add_attempt(const struct attempt *attempt);

@@ -35,7 +35,7 @@ void add_verdict_members(struct text *out, const struct verdict *verdict, size_t
 void journal_line(struct text *line, const struct attempt *attempt)
 {
     size_t mode = 0;
-    while (modes[mode] != attempt->step.mode)
+    while (mode + 1 < LENGTH(modes) && modes[mode] != attempt->step.mode)
         mode++;
     text_add(line, "{");
     json_string_member(line, "id", attempt->step.entry->id);
@@ -71,6 +71,15 @@ static int member_index(const char *line, const char *key, const char *const *na
 static int by_id(const void *a, const void *b)
 {
     return strcmp((*(struct case_entry *const *)a)->id, (*(struct case_entry *const *)b)->id);
+}
+
+static struct case_entry **sorted_by_id(const struct catalogue *catalogue)
+{
+    struct case_entry **sorted = must_allocate(catalogue->count * sizeof(void *));
+    for (size_t i = 0; i < catalogue->count; i++)
+        sorted[i] = &catalogue->entries[i];
+    qsort(sorted, catalogue->count, sizeof(void *), by_id);
+    return sorted;
 }
 
 /* Returns NULL, or what is wrong with the line. The attempt's notes lie in the line. */
@@ -112,7 +121,7 @@ static const char *read_attempt(char *line, struct case_entry **sorted, size_t c
 }
 
 off_t journal_replay(const char *path, const char *header, const struct catalogue *catalogue,
-                     void (*take)(void *context, const struct attempt *attempt), void *context)
+                     const struct replay *replay)
 {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -127,10 +136,7 @@ off_t journal_replay(const char *path, const char *header, const struct catalogu
             "a value that results withhold, such as a path",
             path);
 
-    struct case_entry **sorted = must_allocate(catalogue->count * sizeof(void *));
-    for (size_t i = 0; i < catalogue->count; i++)
-        sorted[i] = &catalogue->entries[i];
-    qsort(sorted, catalogue->count, sizeof(void *), by_id);
+    struct case_entry **sorted = sorted_by_id(catalogue);
     off_t whole_bytes = length;
     /* A last line without its newline was torn, and its step runs again. */
     for (size_t number = 2;
@@ -140,9 +146,16 @@ off_t journal_replay(const char *path, const char *header, const struct catalogu
             continue;
         struct attempt attempt;
         const char *fault = read_attempt(line, sorted, catalogue->count, &attempt);
-        if (fault)
+        if (fault) {
+            free(sorted);
             die("cannot resume: %s:%zu is damaged: %s", path, number, fault);
-        take(context, &attempt);
+        }
+        replay->take(replay->context, &attempt);
+        const struct catalogue *next = replay->next_catalogue(replay->context);
+        if (next) {
+            free(sorted);
+            sorted = sorted_by_id(catalogue = next);
+        }
     }
     if (ferror(file))
         die("cannot read %s: %s", path, strerror(errno));

@@ -141,7 +141,10 @@ static void cells_member(struct text *out, const struct run *run)
         json_string_member(out, "procedure", *cell->procedure ? cell->procedure : NULL);
         json_string_member(out, "clause", *cell->clause ? cell->clause : NULL);
         json_string_member(out, "memory", cell->memory);
-        text_printf(out, ", \"cases\": %u}", cell->in_profile);
+        text_printf(out, ", \"cases\": %u", cell->in_profile);
+        json_count_member(out, "everyday", cell->everyday);
+        json_count_member(out, "corners", cell->corners);
+        text_add(out, "}");
         separator = ",\n    ";
     }
     text_add(out, "\n  ]");
@@ -168,6 +171,8 @@ char *manifest_json(const struct run *run, bool complete)
     text_printf(&out, "%g", options->timeout);
     member(&out, "isolate");
     json_bool(&out, options->isolate);
+    member(&out, "fatal_access");
+    json_bool(&out, options->fatal_access);
     taken_member(&out, "launcher", public_command(&run->launcher.template));
     struct words environment = relevant_environment();
     settings_member(&out, "environment", &environment);
@@ -187,7 +192,7 @@ char *manifest_json(const struct run *run, bool complete)
     member(&out, "complete");
     json_bool(&out, complete);
     member(&out, "selected");
-    text_printf(&out, "%zu", run->catalogue.count);
+    text_printf(&out, "%zu", cases_in(run));
     taken_list_member(&out, "unmet",
                       complete ? unmet_requirements(&run->tally, &run->requirements)
                                : (struct words){0});
@@ -217,6 +222,7 @@ void manifest_resume(struct run *run, const char *earlier)
         {"require", "another --require"},
         {"timeout", "another --timeout"},
         {"isolate", "another --isolate"},
+        {"fatal_access", "another --fatal-access"},
         {"launcher", "another --launcher"},
         {"environment", "another environment"},
         {"request", "a launcher that took another request for memory kinds"},

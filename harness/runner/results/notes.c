@@ -4,11 +4,13 @@
 #include "kinds/grammar.h"
 #include "privacy.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_BYTES (64 << 10)
+#define MAX_COMPLAINTS 1000
 
 /* A proper value stays exact, also for a user who is called "mpi". Anything else may be garbage. */
 static char *public_kinds(const char *value)
@@ -42,10 +44,38 @@ void notes_add(struct notes *notes, const struct frame *frame)
     }
 }
 
+/* That passes over banners of dashes, and the tabbed pieces of a frame that a launcher has torn. */
+static char *first_line_of_words(const char *printed)
+{
+    enum { MIN_WORDS = 3, MAX_LINE = 200 };
+    for (const char *line = printed; *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        int words = 0;
+        for (size_t i = 1; i < length; i++)
+            words += isalpha((unsigned char)line[i]) && line[i - 1] == ' ';
+        if (words >= MIN_WORDS && !memchr(line, '\t', length))
+            return formatted("%.*s", (int)(length < MAX_LINE ? length : MAX_LINE), line);
+        line += length;
+    }
+    return NULL;
+}
+
+void notes_add_printed(struct notes *notes, const char *printed, bool passed)
+{
+    char *line = first_line_of_words(printed);
+    if (line && !passed && notes->complaints.count < MAX_COMPLAINTS)
+        words_add_once(&notes->complaints, line);
+    if (line && passed && !words_have(&notes->complaints, line))
+        notes->printed = public_text(line);
+    free(line);
+}
+
 void notes_clear(struct notes *notes)
 {
     text_truncate(&notes->exchange, 0);
     text_truncate(&notes->measurements, 0);
+    free(notes->printed);
+    notes->printed = NULL;
 }
 
 const char *notes_members(struct notes *notes)
@@ -58,6 +88,8 @@ const char *notes_members(struct notes *notes)
         json_key(both, "measurements");
         text_printf(both, "{%s}", notes->measurements.chars);
     }
+    if (notes->printed)
+        json_string_member(both, "printed", notes->printed);
     return text_string(both);
 }
 
@@ -66,4 +98,6 @@ void notes_free(struct notes *notes)
     text_free(&notes->exchange);
     text_free(&notes->measurements);
     text_free(&notes->both);
+    words_free(&notes->complaints);
+    free(notes->printed);
 }

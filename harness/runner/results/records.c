@@ -21,10 +21,13 @@ static void add_reason(struct text *line, const struct result *result)
     if (verdict->outcome == OUTCOME_SKIPPED) {
         json_string_member(line, "skip_reason", verdict->reason);
         json_text_member_if_any(line, "blocked_by", verdict->blocked_by);
+        if (result->explained_by)
+            json_string_member(line, "explained_by", result->explained_by->id);
         json_flag_member(line, "stopped_by_flaky", result->stopped_by_flaky);
     } else if (verdict->outcome == OUTCOME_INCONCLUSIVE) {
         json_text_member_if_any(line, "inconclusive_reason", verdict->reason);
-    } else if (verdict->outcome == OUTCOME_OBSERVED) {
+    } else if (verdict->outcome == OUTCOME_OBSERVED ||
+               (*verdict->cause.clause && *verdict->reading)) {
         json_string_member(line, "reading", verdict->reading);
     }
 }
@@ -43,6 +46,8 @@ void record_line(struct text *line, const struct result *result, bool required)
     json_string_member(line, "memory", cell->memory);
     json_string_member(line, "clause", *cell->clause ? cell->clause : NULL);
     json_string_member(line, "profile", profile_names[entry->profile]);
+    json_text_member_if_any(line, "tier", tier_names[entry->tier]);
+    json_flag_member(line, "follow_up", entry->is_follow_up);
     text_printf(line, ", \"seconds\": %.6f, \"variant\": {%s}", result->seconds, entry->variant);
     json_key(line, "moves_data");
     json_bool(line, entry->moves_data && !verdict->idle);

@@ -6,7 +6,8 @@
 
 struct run {
     struct options options;
-    struct catalogue catalogue;
+    struct catalogue catalogue, follow_ups;
+    bool knows_follow_ups; /* they are chosen when every other case has its result */
     struct launcher launcher;
     struct facts facts;
     struct requirements requirements;
@@ -14,3 +15,13 @@ struct run {
     struct words unmodelled; /* the calls that the software GPU could not answer */
     double started, earlier_seconds;
 };
+
+static inline size_t cases_in(const struct run *run)
+{
+    return run->catalogue.count + run->follow_ups.count;
+}
+
+static inline bool is_complete(const struct run *run)
+{
+    return run->knows_follow_ups && run->tally.recorded == cases_in(run);
+}

@@ -39,10 +39,9 @@ static void print_counts(const struct run *run, double elapsed)
     size_t failed = 0;
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         failed += is_failure(outcome) ? tally->outcomes[outcome].count : 0;
-    long left =
-        (long)(elapsed / (double)timed_results * (double)(run->catalogue.count - tally->recorded));
-    printf("%zu/%zu cases: %zu passed, %zu failed; %ld:%02ld left", tally->recorded,
-           run->catalogue.count, tally->outcomes[OUTCOME_PASS].count, failed, left / 60, left % 60);
+    long left = (long)(elapsed / (double)timed_results * (double)(cases_in(run) - tally->recorded));
+    printf("%zu/%zu cases: %zu passed, %zu failed; %ld:%02ld left", tally->recorded, cases_in(run),
+           tally->outcomes[OUTCOME_PASS].count, failed, left / 60, left % 60);
 }
 
 /* One line for a cell, not hundreds. */

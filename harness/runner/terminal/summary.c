@@ -83,7 +83,7 @@ static void print_example(const struct run *run, const char *title, const struct
 static void print_counts(const struct run *run)
 {
     const struct tally *tally = &run->tally;
-    printf("\n%zu of %zu cases in %.1f s and %u launches:", tally->recorded, run->catalogue.count,
+    printf("\n%zu of %zu cases in %.1f s and %u launches:", tally->recorded, cases_in(run),
            run->earlier_seconds + seconds_now() - run->started, run->launcher.launches);
     const char *separator = " ";
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
@@ -91,8 +91,8 @@ static void print_counts(const struct run *run)
             continue;
         printf("%s%zu %s", separator, tally->outcomes[outcome].count, outcome_names[outcome]);
         if (outcome == OUTCOME_SKIPPED)
-            printf(" (%zu absent, %zu blocked, %zu stopped early)", tally->absent, tally->blocked,
-                   tally->stopped_early);
+            printf(" (%zu absent, %zu blocked, %zu explained, %zu stopped early)", tally->absent,
+                   tally->blocked, tally->explained, tally->stopped_early);
         separator = ", ";
     }
     puts("");
@@ -191,7 +191,7 @@ int print_summary(const struct run *run)
     print_stale_entries(run);
     printf("Results%s: %s\n", run->launcher.gpu.emulated ? " (emulated GPU)" : "",
            run->options.output);
-    if (tally->recorded == run->catalogue.count)
+    if (is_complete(run))
         return print_conclusion(run);
     puts("The run is unfinished. Repeat the command with --resume to carry on.");
     return EXIT_SETUP;

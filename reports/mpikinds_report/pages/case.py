@@ -3,6 +3,7 @@
 import difflib
 
 from ..document import Block, Code, Heading, Items, Link, Page, say
+from ..features import tier_of
 from ..results import ResultsError
 from ..standard import clauses, questions
 from ..table import Column
@@ -31,6 +32,9 @@ def page(column: Column, case_id: str) -> Page:
         f"Required: {'yes' if record.required else 'no'}",
         f"Memory: {column.heading(record.memory)}",
         f"Variant: {', '.join(f'{name}={value}' for name, value in record.variant.items())}",
+        *([f"Tier: {tier_of(record)}"] if "bytes" in record.variant and record.procedure else []),
+        *([f"Explained by: {record.explained_by}"] if record.explained_by else []),
+        *([f"Printed in or just before it: {record.printed}"] if record.printed else []),
         *(f"Condition: {condition}" for condition in record.conditions),
         *(f"Measured: {name} {value:g}" for name, value in (record.measurements or {}).items()),
     ]

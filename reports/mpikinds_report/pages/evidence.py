@@ -14,6 +14,7 @@ from ..upgrade import WITHHELD
 def aspect(record: Record) -> str:
     """What sets a case apart from the others of its clause."""
     values = [str(value) for value in record.variant.values()]
+    values += [record.memory] if record.id.startswith("readings/") else []
     return ", ".join(value.replace("_", " ") if n == 0 else value for n, value in enumerate(values))
 
 

@@ -10,8 +10,8 @@ from ..table import Column
 from ..verdicts import are_absent
 from .evidence import aspect, exchange_lines, our_reading
 
-# The later ones are on the pages of their subjects.
-QUESTIONS = [f"Q{number}" for number in range(1, 16)]
+# The others are on the pages of their subjects.
+QUESTIONS = [f"Q{number}" for number in (*range(1, 16), 20, 21)]
 
 
 def _answer(record: Record | None) -> Content:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from ..cells import judge
 from ..document import Block, Content, Entry, Heading, Page, Table, say
+from ..features import features_by_dimension
 from ..results import Record
 from ..standard import questions
 from ..table import Column, procedures_of
-from ..verdicts import status_of
+from ..verdicts import Circumstances
 from .evidence import our_reading
 from .procedures import kind_in
 
@@ -26,10 +28,15 @@ def _joined(answers: dict[str, str]) -> Content:
 def _buffers(column: Column, procedure: str) -> Content:
     by_location: dict[str, list[Record]] = defaultdict(list)
     for record in column.grouped.get((procedure, str(kind_in(column, "device")), None), []):
-        # Other layouts have faults of their own, which would hide the answer.
-        if "on" in record.variant and record.variant.get("layout", "plain") == "plain":
+        # Other features have faults of their own, which would hide the answer.
+        if "on" in record.variant and not features_by_dimension(record, ignoring=["on"]):
             by_location[str(record.variant["on"])].append(record)
-    return _joined({on: status_of(records, 0) for on, records in sorted(by_location.items())})
+    return _joined(
+        {
+            on: judge(records, Circumstances(), ["on"]).status
+            for on, records in sorted(by_location.items())
+        }
+    )
 
 
 def _answer(column: Column, procedure: str, question: str) -> Content:
@@ -60,7 +67,7 @@ def page(columns: list[Column]) -> Page | None:
     blocks: list[Block] = [
         Heading("Which buffers may be in device memory?"),
         say(
-            "The status of each location, with predefined datatypes. A name such as send or "
+            "The status of each location, in everyday use. A name such as send or "
             "origin means that buffer alone; own leaves the other end on the host; rank0 is one "
             "rank's buffers. A single status holds for every location."
         ),

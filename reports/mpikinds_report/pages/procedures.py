@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 
 from ..document import Block, Code, Content, Entry, Heading, Items, Link, Page, Table, count_of, say
+from ..exceptions import FeatureException
+from ..features import tier_of
 from ..kinds import is_gpu
 from ..table import Column, procedures_of
 from ..verdicts import STATUSES, failed, passed
@@ -11,6 +13,7 @@ from .evidence import rerun_command
 
 TITLE = "Which MPI procedures work on which memory"
 MAX_CASES_SHOWN = 3
+MAX_VALUES_SHOWN = 8
 # Rows of the site, in which a GPU's kinds stand for those of each column's own vendor.
 KIND_CLASSES = {
     "device": "GPU device",
@@ -68,8 +71,8 @@ def _row(column: Column, procedure: str) -> list[Content]:
     cells = [column.cell(procedure, kind) for kind in column.kinds]
     kinds_with: dict[str, list[str]] = defaultdict(list)
     for kind, cell in zip(column.kinds, cells, strict=True):
-        if cell.notes:
-            kinds_with["; ".join(cell.notes)].append(kind)
+        if cell.table_notes:
+            kinds_with["; ".join(cell.table_notes)].append(kind)
     notes = ". ".join(f"{', '.join(kinds)}: {note}" for note, kinds in kinds_with.items())
     return [procedure, *(cell.status for cell in cells), notes]
 
@@ -112,6 +115,13 @@ def file_name(text: str) -> str:
     return re.sub(r"\W", "_", text, flags=re.ASCII)[:80]
 
 
+def _in_full(exception: FeatureException) -> str:
+    values = exception.values[:MAX_VALUES_SHOWN]
+    more = len(exception.values) - len(values)
+    seen = f", seen with {'; '.join(values)}" if values else ""
+    return f"except {exception}{seen}" + (f" and {more} more" if more else "")
+
+
 def _cell_blocks(column: Column, procedure: str, kind: str) -> list[Block]:
     cell = column.cell(procedure, kind)
     records = column.grouped.get((procedure, kind, None), [])
@@ -123,18 +133,20 @@ def _cell_blocks(column: Column, procedure: str, kind: str) -> list[Block]:
             f" {passes} of {count_of(len(records), 'case')} passed.",
         ),
     ]
-    if cell.notes:
-        blocks.append(Items(cell.notes))
+    if notes := [*cell.remarks, *map(_in_full, cell.exceptions), *cell.readings]:
+        blocks.append(Items(notes))
+    examples = {exception.example for exception in cell.exceptions}
     troubled = [record for record in records if failed(record) or record.outcome == "inconclusive"]
-    # The plainest case of each outcome first.
+    # The plainest cases first.
     troubled.sort(
         key=lambda record: (
-            record.outcome in ("skipped", "inconclusive"),
+            record.id not in examples and tier_of(record) != "everyday",
+            record.outcome == "skipped",
             len(record.id),
             record.id,
         )
     )
-    if shown := troubled[:MAX_CASES_SHOWN]:
+    if shown := troubled[: max(MAX_CASES_SHOWN, len(examples))]:
         lines = [f"{record.id}\n  {record.outcome}: {record.message}" for record in shown]
         if len(troubled) > len(shown):
             lines.append(f"and {count_of(len(troubled) - len(shown), 'more case')}")

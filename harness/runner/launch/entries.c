@@ -1,0 +1,174 @@
+#include "entries.h"
+
+#include "harness/base/text.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The fields of a "case" frame. */
+enum {
+    ID,
+    PROCEDURE,
+    CLAUSE,
+    MEMORY,
+    VARIANT,
+    READING_IF_FAILED,
+    GROUP,
+    RANKS,
+    PROFILE,
+    ABSENT,
+    MOVES_DATA,
+    OPTIONAL,
+    TIME_FACTOR,
+    SECONDS,
+    COPIES,
+    ABOUT_KIND_KEYS,
+    PREREQUISITE,
+    OUTLASTS_CRASHES,
+    STAGE,
+    TIER,
+    LEADS,
+    BASE,
+    FEATURES,
+    FIELD_COUNT,
+};
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+const char *interned(const char *string)
+{
+    static void *known;
+    void **found = tfind(string, &known, compare_strings);
+    if (!found)
+        found = tsearch(formatted("%s", string), &known, compare_strings);
+    if (!found)
+        die("out of memory");
+    return *found;
+}
+
+static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
+{
+    /* A cell's cases come close together, so the search from the end is short. */
+    for (size_t i = catalogue->cell_count; i-- > 0;) {
+        struct cell *cell = catalogue->cells[i];
+        if (strcmp(cell->procedure, fields[PROCEDURE]) == 0 &&
+            strcmp(cell->memory, fields[MEMORY]) == 0 && strcmp(cell->clause, fields[CLAUSE]) == 0)
+            return cell;
+    }
+    struct cell *cell = must_allocate(sizeof *cell);
+    cell->index = catalogue->cell_count;
+    cell->vendor = vendor_of(fields[MEMORY]);
+    cell->procedure = interned(fields[PROCEDURE]);
+    cell->clause = interned(fields[CLAUSE]);
+    cell->memory = interned(fields[MEMORY]);
+    catalogue->cells = grown(catalogue->cells, catalogue->cell_count, sizeof(void *));
+    return catalogue->cells[catalogue->cell_count++] = cell;
+}
+
+static struct group *group_of(struct catalogue *catalogue, const char *name)
+{
+    /* Most cases are in the group of the case before. */
+    for (size_t step = 0; step < catalogue->group_count; step++) {
+        size_t i = (catalogue->latest_group + step) % catalogue->group_count;
+        if (strcmp(catalogue->groups[i]->name, name) == 0)
+            return catalogue->groups[catalogue->latest_group = i];
+    }
+    struct group *group = must_allocate(sizeof *group);
+    *group = (struct group){
+        .index = catalogue->group_count, .name = interned(name), .requests = {"", ""}};
+    catalogue->groups = grown(catalogue->groups, catalogue->group_count, sizeof(void *));
+    return catalogue->groups[catalogue->group_count++] = group;
+}
+
+static const char *lack_of(const struct cell *cell)
+{
+    char *text = formatted("the library has no %s",
+                           *cell->procedure ? cell->procedure : "procedure that this case needs");
+    const char *lack = interned(text);
+    free(text);
+    return lack;
+}
+
+bool is_case_frame(const struct frame *frame)
+{
+    return frame_is(frame, "case", FIELD_COUNT);
+}
+
+struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame *frame,
+                                 enum profile profile)
+{
+    struct cell *cell = cell_of(catalogue, frame->fields);
+    struct group *group = group_of(catalogue, frame->fields[GROUP]);
+    struct case_entry entry = {
+        .id = frame->fields[ID],
+        .outlasts_crashes = frame_number(frame, OUTLASTS_CRASHES),
+        .cell = cell,
+        .group = group,
+        .position = group->size++,
+        .place_in_cell = ++cell->size,
+        .base = (uint32_t)frame_number(frame, BASE),
+        .profile = (uint8_t)frame_number(frame, PROFILE),
+        .tier = (uint8_t)frame_number(frame, TIER),
+        .leads = frame_number(frame, LEADS),
+        .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
+        .seconds = (uint8_t)frame_number(frame, SECONDS),
+        .copies = frame_number(frame, COPIES),
+        .optional = frame_number(frame, OPTIONAL),
+        .moves_data = frame_number(frame, MOVES_DATA),
+        .about_kind_keys = frame_number(frame, ABOUT_KIND_KEYS),
+    };
+    group->ranks = (int)frame_number(frame, RANKS);
+    group->stage = (unsigned)frame_number(frame, STAGE);
+    group->requests_its_kinds = cell->vendor && !entry.about_kind_keys;
+    group->is_unlisted = entry.profile == PROFILE_NONE;
+    cell->in_profile += entry.profile <= profile;
+    cell->everyday += entry.profile <= profile && entry.tier == TIER_EVERYDAY;
+    cell->corners += is_corner(&entry);
+    return entry;
+}
+
+void catalogue_add(struct catalogue *catalogue, struct case_entry entry, const struct frame *frame)
+{
+    entry.id = formatted("%s", entry.id);
+    entry.variant = interned(frame->fields[VARIANT]);
+    entry.features = interned(frame->fields[FEATURES]);
+    entry.reading_if_failed = interned(frame->fields[READING_IF_FAILED]);
+    entry.prerequisite = interned(frame->fields[PREREQUISITE]);
+    entry.why_absent = frame_number(frame, ABSENT) ? lack_of(entry.cell) : NULL;
+    catalogue->digest = catalogue->digest * 31 + hash_bytes(entry.id, strlen(entry.id));
+    catalogue->entries = grown(catalogue->entries, catalogue->count, sizeof entry);
+    catalogue->entries[catalogue->count++] = entry;
+}
+
+void catalogue_note(struct catalogue *catalogue, const struct frame *frame)
+{
+    if (frame_is(frame, "setup", 3)) {
+        struct group *group = group_of(catalogue, frame->fields[0]);
+        group->has_setup = true;
+        group->requests[0] = interned(frame->fields[1]);
+        group->requests[1] = interned(frame->fields[2]);
+    } else if (frame_is(frame, "fact", 2)) {
+        *(strcmp(frame->fields[0], "library") == 0 ? &catalogue->library
+                                                   : &catalogue->mpi_version) =
+            interned(frame->fields[1]);
+    }
+}
+
+/* In a stage, two ranks go first, as the other cases vary those. */
+static int in_running_order(const void *left, const void *right)
+{
+    const struct group *a = *(struct group *const *)left;
+    const struct group *b = *(struct group *const *)right;
+    int order = (int)a->stage - (int)b->stage;
+    order = order ? order : (a->ranks != 2) - (b->ranks != 2);
+    return order ? order : (int)a->index - (int)b->index;
+}
+
+void catalogue_order_groups(struct catalogue *catalogue)
+{
+    qsort(catalogue->groups, catalogue->group_count, sizeof(void *), in_running_order);
+}
