@@ -8,6 +8,7 @@
 
 enum { SKIP = 512, WIDTH = 4, COUNT = 2053 };
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of MPI. */
 static void add(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     (void)type;

@@ -5,6 +5,7 @@
 
 enum { LOWER_BOUND = 4, WIDTH = 4, TOTAL = LOWER_BOUND + WIDTH };
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of MPI. */
 static void add(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     (void)count, (void)type;

@@ -7,6 +7,7 @@
 
 enum { EXTENT = 2 };
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of MPI. */
 static void keep_first(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     (void)type;
