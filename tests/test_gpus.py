@@ -14,8 +14,7 @@ def test_a_library_without_rocm_is_not_yes_though_its_data_arrives(tmp_path):
     cell = column.cell("MPI_Send", "rocm:device")
     assert cell.status == "partial"
     assert cell.notes == [
-        "needs CPU-visible device memory in every case",
-        "never copies through the GPU's runtime",
+        "the library never calls the GPU's runtime, so this needs CPU-visible device memory"
     ]
     assert result.manifest["placement"] == "one-gpu"
 

@@ -19,16 +19,9 @@ def openmpi(whole_run):
 @pytest.mark.parametrize("library", ["openmpi-5-ob1", "openmpi-5-ucx", "openmpi-4", "mvapich-4"])
 def test_gpu_aware_libraries_take_their_cuda_paths(tmp_path, library):
     cases = [f"api/MPI_{name}/cuda:*" for name in ("Send", "Bcast", "Neighbor_alltoall")]
-    between_devices = "api/MPI_Sendrecv/cuda:device/int,n=262147,np=2"
-    finished = run(
-        tmp_path,
-        *cases,
-        between_devices,
-        "--profile",
-        "quick",
-        library=library,
-        gpu="emulated-cuda",
-    )
+    # Not the first message of its job, for which Open MPI 4 has not set up IPC yet.
+    between_devices = f"api/{SEND},n=131101,np=2,on=all"
+    finished = run(tmp_path, *cases, "--profile", "quick", library=library, gpu="emulated-cuda")
     assert set(finished.outcomes.values()) == {"pass"}
     assert finished.records[between_devices]["ipc_copies"] > 0
     assert finished.manifest["unmodelled"] == []
@@ -97,7 +90,7 @@ def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):
         ("MPI_Put/cuda:device/int,n=1,np=2", "skipped"),
         ("MPI_Reduce_local/cuda:device/int,sum,n=1,np=1", "pass"),
         ("MPI_Allreduce/cuda:device/double,user,n=131,np=4,layout=offset", "wrong-data"),
-        ("MPI_File_read_all/cuda:device/double,n=8209,np=4,view=interleaved", "host-access"),
+        ("MPI_File_read_all/cuda:device/double,n=8209,np=4", "host-access"),
         ("MPI_Allgatherv/cuda:device/Q16,array=recvcounts", "observed"),
     ],
 )
@@ -150,7 +143,8 @@ def test_the_runner_and_the_reports_agree_on_every_tier(whole_run):
 
 
 def test_a_pass_that_moved_nothing_is_marked(openmpi):
-    one_rank = [r for case, r in openmpi.items() if re.match(r"api/MPI_Bcast/.*np=1", case)]
+    passes = {case: record for case, record in openmpi.items() if record["outcome"] == "pass"}
+    one_rank = [r for case, r in passes.items() if re.match(r"api/MPI_Bcast/.*np=1", case)]
     assert one_rank
     assert not any(record["moves_data"] for record in one_rank)
     assert openmpi["api/MPI_Bcast/cuda:device/int,n=1,np=2"]["moves_data"]

@@ -30,7 +30,7 @@ static void one_sided(const char *call, int *device, int rank)
     MPI_Win_free(&win);
 }
 
-/* A datatype with a lower bound above 0, read by three or more ranks. */
+/* Fails on three or more ranks. */
 static void read_all(int *device, int rank)
 {
     MPI_File file;
