@@ -56,6 +56,10 @@ def is_open(record: Record) -> bool:
     return (lacks_evidence(record) or did_not_run(record)) and not fails_on_host(record)
 
 
+def _is_doubtful(record: Record) -> bool:
+    return lacks_evidence(record) or did_not_run(record) or passed_on_second_try(record)
+
+
 def trouble_of(record: Record) -> str:
     """What kept it from a plain pass. An explained case has that of the case which explains it."""
     if fails_on_host(record):
@@ -120,7 +124,7 @@ def everyday_status(
         return "unknown"
     if not known.is_gpu_aware and any(record.conditions for record in moved):
         return "partial"
-    is_doubtful = any(is_open(record) or passed_on_second_try(record) for record in everyday)
+    is_doubtful = any(map(_is_doubtful, everyday))
     return "unconfirmed" if known.everyday_not_run or is_doubtful or not moved else "yes"
 
 
@@ -147,10 +151,7 @@ def status_of(records: Sequence[Record], not_run: int) -> str:
         return "partial"
     if not passes:
         return "unknown"
-    is_doubtful = any(
-        lacks_evidence(record) or did_not_run(record) or passed_on_second_try(record)
-        for record in records
-    )
+    is_doubtful = any(map(_is_doubtful, records))
     return "unconfirmed" if not_run or is_doubtful or not moved else "yes"
 
 
@@ -188,9 +189,7 @@ def clause_verdict(records: Sequence[Record], not_run: int, leaves_choice: bool)
     answers = [record for record in records if passed(record) or record.reading]
     if not answers:
         return ClauseVerdict("no evidence", "unknown", records[:1])
-    doubtful = [
-        r for r in records if lacks_evidence(r) or did_not_run(r) or passed_on_second_try(r)
-    ]
+    doubtful = list(filter(_is_doubtful, records))
     if doubtful or not_run:
         return ClauseVerdict("unconfirmed", "unconfirmed", doubtful)
     if broken := list(filter(failed, answers)):

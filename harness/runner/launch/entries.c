@@ -34,7 +34,7 @@ enum {
     FIELD_COUNT,
 };
 
-static int compare_strings(const void *a, const void *b)
+int compare_strings(const void *a, const void *b)
 {
     return strcmp(a, b);
 }

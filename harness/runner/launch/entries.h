@@ -19,5 +19,7 @@ void catalogue_note(struct catalogue *catalogue, const struct frame *frame);
 /* Puts the groups in the order in which they must run. */
 void catalogue_order_groups(struct catalogue *catalogue);
 
+/* For search trees of strings. */
+int compare_strings(const void *a, const void *b);
 /* One copy of each text, as most are shared by hundreds of cases. */
 const char *interned(const char *string);

@@ -224,11 +224,6 @@ struct follow_ups {
     void *ids; /* a search tree of those that the run has */
 };
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
 static void take_follow_up(void *context, const struct frame *frame)
 {
     struct follow_ups *follow_ups = context;
