@@ -19,12 +19,14 @@ struct gpu_description {
     char name[256];
     char bus[32];                 /* its PCI address */
     char driver[32], runtime[32]; /* versions */
+    int count;                    /* of the GPUs that the process sees */
+    bool is_exclusive;            /* only one process at a time can use it */
 };
 
 /* Operations return NULL, or a text that says what failed and lasts until the next one. */
 struct gpu_backend {
-    /* Picks a device for this process. */
-    const char *(*start)(int local_rank, struct gpu_description *description);
+    /* Picks the device of that number for this process, counting round if there are fewer. */
+    const char *(*start)(int number, struct gpu_description *description);
     /* Makes that device the calling thread's. */
     const char *(*attach_thread)(void);
     bool (*offers)(enum gpu_allocator allocator);

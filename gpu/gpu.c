@@ -62,7 +62,7 @@ static int local_rank(void)
     return 0;
 }
 
-const char *gpu_start(const char *vendor, bool runtime_first, struct gpu_description *description)
+const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first, struct gpu_description *description)
 {
     char name[64];
     snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);
@@ -75,7 +75,7 @@ const char *gpu_start(const char *vendor, bool runtime_first, struct gpu_descrip
     const struct gpu_backend *backend = module ? dlsym(module, GPU_BACKEND_SYMBOL) : NULL;
     if (!backend)
         return dlerror();
-    const char *failure = backend->start(local_rank(), description);
+    const char *failure = backend->start(first_gpu + local_rank(), description);
     if (failure)
         return failure;
     counting = vendors = *backend;

@@ -167,4 +167,4 @@ TEST("rma/native", "Q18", independence,
       {"op", operation_names, sizeof(char *)},
       EACH_FLAVOR,
       AXIS("hints", "none", "same_op", "single_intrinsic")},
-     .reading_if_failed = FAILS, .seconds = 4, .admit = is_legal);
+     .reading_if_failed = FAILS, .seconds = 4, .runs_alone = true, .admit = is_legal);

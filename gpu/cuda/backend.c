@@ -54,14 +54,18 @@ static bool describe_version(cudaError_t (*query)(int *), char *text, size_t cap
     return ok;
 }
 
+static bool is_exclusive(void)
+{
+    int mode = cudaComputeModeDefault;
+    return cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, device) == cudaSuccess &&
+           mode == cudaComputeModeExclusiveProcess;
+}
+
 /* In exclusive-process mode a device is taken for as long as a dying job has a context on it. */
 static bool take_device(void)
 {
     cudaError_t error = cudaSetDevice(device);
-    int mode = cudaComputeModeDefault;
-    if (error != cudaErrorDevicesUnavailable ||
-        cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, device) != cudaSuccess ||
-        mode != cudaComputeModeExclusiveProcess)
+    if (error != cudaErrorDevicesUnavailable || !is_exclusive())
         return runtime_ok(error, "cudaSetDevice");
     for (int tries = 0; error == cudaErrorDevicesUnavailable && tries < TRIES_FOR_DEVICE; tries++) {
         cudaGetLastError(); /* or the MPI would find it */
@@ -72,14 +76,16 @@ static bool take_device(void)
                              "the MPS daemon; cudaSetDevice");
 }
 
-static const char *start(int local_rank, struct gpu_description *description)
+static const char *start(int number, struct gpu_description *description)
 {
     int count = 0;
     if (!RUNTIME(cudaGetDeviceCount, &count))
         return failure;
     if (count == 0)
         return "no CUDA device";
-    device = local_rank % count;
+    device = number % count;
+    description->count = count;
+    description->is_exclusive = is_exclusive();
     return outcome(
         take_device() && RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
         DRIVER(cuDeviceGetName, description->name, sizeof description->name, device) &&

@@ -38,7 +38,7 @@ static bool describe_version(hipError_t (*query)(int *), char *text, size_t capa
     return ok;
 }
 
-static const char *start(int local_rank, struct gpu_description *description)
+static const char *start(int number, struct gpu_description *description)
 {
     int count = 0;
     hipError_t error = hipGetDeviceCount(&count);
@@ -46,7 +46,8 @@ static const char *start(int local_rank, struct gpu_description *description)
         return "the HIP runtime finds no device";
     if (!hip_ok(error, "hipGetDeviceCount"))
         return failure;
-    device = local_rank % count;
+    device = number % count;
+    description->count = count;
     return outcome(
         HIP(hipSetDevice, device) && HIP(hipStreamCreateWithFlags, &stream, hipStreamNonBlocking) &&
         HIP(hipDeviceGetName, description->name, sizeof description->name, device) &&

@@ -37,7 +37,7 @@ int debug_case(struct run *run)
                run->options.debugged_rank);
     fflush(stdout);
 
-    struct job job = launch_steps(&run->launcher, &(struct step){entry, STEP_TEST}, &(size_t){1},
+    struct job job = launch_steps(&run->launcher, 0, &(struct step){entry, STEP_TEST}, &(size_t){1},
                                   io_dir, settings);
     job.echo = true;
     bool passed = false;

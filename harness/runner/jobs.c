@@ -1,5 +1,9 @@
-/* Launches what the policy plans, and passes each attempt to the journal and then to the policy. */
+/*
+ * The pool of jobs. It launches what the policy plans, and passes each attempt to the journal and
+ * then to the policy.
+ */
 #include "commands.h"
+#include "harness/base/clock.h"
 #include "harness/runner/launch/listing.h"
 #include "harness/runner/launch/steps.h"
 #include "harness/runner/launch/watch.h"
@@ -9,20 +13,38 @@
 #include "harness/runner/results/privacy.h"
 #include "harness/runner/terminal/terminal.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Copies are slower in a case than alone, as more ranks share the GPU and there is more to do. */
 #define MARGIN_FOR_COPIES 3
+/* A step that is expected to hang gets this part of --timeout, or so many times a slow step. */
+#define SHARE_FOR_FORESEEN_HANG 0.1
+#define MARGIN_FOR_SLOW_MACHINE 4
+#define LEAST_SECONDS_FOR_FORESEEN_HANG 0.25
+/* The manifest is large, and only its counts change. */
+#define SECONDS_BETWEEN_MANIFESTS 1.0
+
+struct slot {
+    struct loop *loop;
+    unsigned number;
+    unsigned launch; /* the number of its job; 0 while it has none */
+    struct watch watch;
+    struct notes notes;    /* of the running step */
+    size_t printed_before; /* the bytes that the job printed as it started */
+    bool has_begun;
+    double slowest_pass; /* in its job */
+};
 
 struct loop {
     struct run *run;
     const struct catalogue *catalogue; /* the selected cases, and then their follow-ups */
     struct policy *policy;
     const char *io_dir; /* NULL while the journal is replayed */
-    struct notes notes; /* of the running step */
-    const struct job *job;
-    size_t printed_before; /* the bytes that the job printed as it started */
-    bool has_begun;
+    struct slot *slots;
+    unsigned running;
+    unsigned *failed_launches; /* for each group, in a row */
+    double manifest_saved;
 };
 
 static void record(void *context, const struct result *result)
@@ -47,6 +69,8 @@ static void start_policy(struct loop *loop, const struct catalogue *catalogue)
     const struct options *options = &loop->run->options;
     bool skip_nothing = options->isolate || options->profile == PROFILE_FULL;
     loop->catalogue = catalogue;
+    free(loop->failed_launches);
+    loop->failed_launches = must_allocate(catalogue->group_count * sizeof(unsigned));
     loop->policy = policy_create(
         catalogue, (struct policy_settings){options->isolate, skip_nothing, record, loop});
 }
@@ -73,23 +97,37 @@ static void take_replayed(void *loop, const struct attempt *attempt)
 }
 
 /* The user's limit is for a case of ordinary size on the host. */
-static double on_begun(void *context, const struct step *step)
+static struct time_limit time_limit_of(const struct slot *slot, const struct step *step)
 {
-    struct loop *loop = context;
-    const struct run *run = loop->run;
+    const struct run *run = slot->loop->run;
     const struct case_entry *entry = step->entry;
-    notes_clear(&loop->notes);
-    if (!loop->has_begun)
-        loop->printed_before = loop->job->printed.length;
-    loop->has_begun = true;
     bool on_gpu = entry->cell->vendor && step->mode != STEP_CONTROL;
-    double copying = on_gpu ? (double)entry->copies * run->facts.seconds_per_copy : 0;
-    return run->options.timeout * entry->time_factor + entry->seconds + MARGIN_FOR_COPIES * copying;
+    double copies = on_gpu ? (double)entry->copies : 0;
+    double copying = MARGIN_FOR_COPIES * copies * run->facts.seconds_per_copy * run->launcher.jobs;
+    double ordinary = run->options.timeout;
+    double still = ordinary;
+    if (policy_foresees_hang(slot->loop->policy, step))
+        still = fmin(ordinary,
+                     fmax(fmax(SHARE_FOR_FORESEEN_HANG * ordinary, LEAST_SECONDS_FOR_FORESEEN_HANG),
+                          MARGIN_FOR_SLOW_MACHINE * slot->slowest_pass));
+    double extra = entry->seconds + copying;
+    return (struct time_limit){ordinary * entry->time_factor + extra,
+                               still * entry->time_factor + extra};
+}
+
+static struct time_limit on_begun(void *context, const struct step *step)
+{
+    struct slot *slot = context;
+    notes_clear(&slot->notes);
+    if (!slot->has_begun)
+        slot->printed_before = slot->watch.job.printed.length;
+    slot->has_begun = true;
+    return time_limit_of(slot, step);
 }
 
 static void on_noted(void *context, const struct frame *frame)
 {
-    notes_add(&((struct loop *)context)->notes, frame);
+    notes_add(&((struct slot *)context)->notes, frame);
 }
 
 static void finish_message(struct attempt *attempt, const struct text *printed)
@@ -112,62 +150,108 @@ static void finish_message(struct attempt *attempt, const struct text *printed)
 
 static bool on_ended(void *context, struct attempt *attempt, const struct text *printed)
 {
-    struct loop *loop = context;
+    struct slot *slot = context;
+    bool passed = attempt->verdict.outcome == OUTCOME_PASS;
     finish_message(attempt, printed);
-    notes_add_printed(&loop->notes, text_string(printed) + loop->printed_before,
-                      attempt->verdict.outcome == OUTCOME_PASS);
-    loop->printed_before = 0;
-    attempt->job = loop->run->launcher.launches;
-    attempt->notes = notes_members(&loop->notes);
+    notes_add_printed(&slot->notes, text_string(printed) + slot->printed_before, passed);
+    slot->printed_before = 0;
+    slot->slowest_pass = fmax(slot->slowest_pass, passed ? attempt->seconds : 0);
+    attempt->job = slot->launch;
+    attempt->slot = slot->number;
+    attempt->notes = notes_members(&slot->notes);
     folder_add_attempt(attempt);
-    bool goes_on = take(loop, attempt);
-    notes_clear(&loop->notes);
+    bool goes_on = take(slot->loop, attempt);
+    notes_clear(&slot->notes);
     return goes_on;
 }
 
-/* Returns whether the job got anywhere. */
-static bool run_job(struct loop *loop, const struct step *steps, size_t count, bool last_chance)
+/* Returns whether the policy had a job for the slot. */
+static bool start_job(struct loop *loop, struct slot *slot)
 {
     struct launcher *launcher = &loop->run->launcher;
-    const struct group *group = steps->entry->group;
-    size_t progress = policy_progress(loop->policy);
-    struct job job = launch_steps(launcher, steps, &count, loop->io_dir, NULL);
-    folder_save_manifest(loop->run);
-    loop->job = &job;
-    loop->has_begun = false;
-    struct watcher watcher = {loop, on_begun, on_noted, on_ended};
-    struct job_ending ending = watch_job(launcher, &job, steps, count, &watcher);
-
-    bool advanced = policy_progress(loop->policy) > progress || stop_signal;
-    if (!advanced && (last_chance || ending.timed_out)) {
-        progress_clear();
-        if (!group->has_setup)
-            exit_for_failed_launches(launcher, &job, group->ranks, ending.status, ending.timed_out);
-        struct attempt attempt = {.step = steps[0],
-                                  .never_started = true,
-                                  .verdict = {ending.timed_out ? OUTCOME_HANG : OUTCOME_CRASH,
-                                              .blocked_by = "the start of MPI",
-                                              .message = "the job reached no case"}};
-        on_ended(loop, &attempt, &job.printed);
+    const struct step *steps;
+    size_t count = policy_plan(loop->policy, slot->number, launcher->jobs - loop->running, &steps);
+    if (!count)
+        return false;
+    struct job job = launch_steps(launcher, slot->number, steps, &count, loop->io_dir, NULL);
+    struct watcher watcher = {slot, on_begun, on_noted, on_ended};
+    *slot = (struct slot){loop, slot->number, launcher->launches,
+                          watch_start(watcher, launcher, job, steps, count), slot->notes};
+    loop->running++;
+    if (seconds_now() > loop->manifest_saved + SECONDS_BETWEEN_MANIFESTS) {
+        folder_save_manifest(loop->run);
+        loop->manifest_saved = seconds_now();
     }
-    loop->job = NULL;
-    loop->printed_before = 0;
-    text_free(&job.printed);
-    return advanced;
+    return true;
 }
 
-static void run_group(struct loop *loop, const struct group *group)
+/* Ends the run, unless the group's way of launching is an unusual one. */
+static void give_up_on_group(struct slot *slot, struct job_ending ending)
 {
-    const struct step *steps;
-    int failures = 0;
-    for (size_t count; !stop_signal && (count = policy_plan(loop->policy, group, &steps));)
-        failures = run_job(loop, steps, count, failures + 1 == LAUNCH_ATTEMPTS) ? 0 : failures + 1;
+    const struct watch *watch = &slot->watch;
+    const struct group *group = watch->steps->entry->group;
+    progress_clear();
+    if (!group->has_setup)
+        exit_for_failed_launches(watch->launcher, &watch->job, group->ranks, ending.status,
+                                 ending.timed_out);
+    struct attempt attempt = {.step = watch->steps[0],
+                              .never_started = true,
+                              .verdict = {ending.timed_out ? OUTCOME_HANG : OUTCOME_CRASH,
+                                          .blocked_by = "the start of MPI",
+                                          .message = "the job reached no case"}};
+    on_ended(slot, &attempt, &watch->job.printed);
+}
+
+static void end_job(struct loop *loop, struct slot *slot, struct job_ending ending)
+{
+    unsigned *failures = &loop->failed_launches[slot->watch.steps->entry->group->index];
+    bool advanced = policy_has_advanced(loop->policy, slot->number) || stop_signal;
+    *failures = advanced ? 0 : *failures + 1;
+    /* Launches that ran at once may have failed for one passing reason. */
+    if (!advanced && (*failures >= LAUNCH_ATTEMPTS * loop->run->launcher.jobs || ending.timed_out))
+        give_up_on_group(slot, ending);
+    text_free(&slot->watch.job.printed);
+    policy_release(loop->policy, slot->number);
+    slot->launch = 0;
+    loop->running--;
+}
+
+static void fill_slots(struct loop *loop)
+{
+    for (unsigned i = 0; i < loop->run->launcher.jobs && !stop_signal; i++)
+        if (!loop->slots[i].launch && !start_job(loop, &loop->slots[i]))
+            return;
+}
+
+/* Handles what the jobs print, until at least one of them has ended. */
+static void await_free_slot(struct loop *loop)
+{
+    const struct slot *end = loop->slots + loop->run->launcher.jobs;
+    for (unsigned before = loop->running; loop->running == before;) {
+        struct job *jobs[MAX_JOBS];
+        size_t count = 0;
+        double deadline = INFINITY;
+        for (struct slot *slot = loop->slots; slot < end; slot++) {
+            if (slot->launch) {
+                jobs[count++] = &slot->watch.job;
+                deadline = fmin(deadline, slot->watch.deadline);
+            }
+        }
+        double read_at = seconds_now();
+        jobs_read(jobs, count, deadline);
+        struct job_ending ending;
+        for (struct slot *slot = loop->slots; slot < end; slot++)
+            if (slot->launch && watch_advance(&slot->watch, read_at, &ending))
+                end_job(loop, slot, ending);
+    }
 }
 
 void run_cases(struct run *run)
 {
     const struct options *options = &run->options;
-    struct loop loop = {run};
+    struct loop loop = {run, .slots = must_allocate(run->launcher.jobs * sizeof *loop.slots)};
+    for (unsigned i = 0; i < run->launcher.jobs; i++)
+        loop.slots[i].number = i;
     folder_open(run);
     start_policy(&loop, &run->catalogue);
     folder_replay(run, &(struct replay){&loop, take_replayed, start_follow_ups});
@@ -176,11 +260,14 @@ void run_cases(struct run *run)
 
     print_heading(run);
     do
-        for (size_t i = 0; i < loop.catalogue->group_count; i++)
-            run_group(&loop, loop.catalogue->groups[i]);
+        for (fill_slots(&loop); loop.running; fill_slots(&loop))
+            await_free_slot(&loop);
     while (start_follow_ups(&loop));
     progress_clear();
     folder_save_manifest(run);
-    notes_free(&loop.notes);
+    for (unsigned i = 0; i < run->launcher.jobs; i++)
+        notes_free(&loop.slots[i].notes);
+    free(loop.slots);
+    free(loop.failed_launches);
     policy_free(loop.policy);
 }

@@ -1,6 +1,7 @@
 /* mpikinds, the runner: selects cases, launches the worker, watches it and records. */
 #include "commands.h"
 #include "harness/base/clock.h"
+#include "harness/runner/launch/capacity.h"
 #include "harness/runner/launch/listing.h"
 #include "harness/runner/launch/request.h"
 #include "harness/runner/results/folder.h"
@@ -72,6 +73,10 @@ static int run_suite(struct run *run)
     run->requirements.baseline = run->options.baseline ? &baseline : NULL;
     if (!run->requirements.kind_keys)
         catalogue_drop_kind_keys(&run->catalogue, run->facts.mpi_version);
+    if (run->options.shards)
+        catalogue_keep_shard(&run->catalogue, run->options.shard, run->options.shards);
+    run->requirements.is_shard = run->options.shards;
+    run->launcher.jobs = run->options.jobs ? run->options.jobs : jobs_that_fit(&run->launcher, &run->facts);
 
     run_cases(run);
     int status = print_summary(run);

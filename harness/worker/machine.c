@@ -27,15 +27,19 @@ const char *placement_of_ranks(const struct gpu_description *description)
 double seconds_per_copy(void)
 {
     enum { COPIES = 64 };
-    int host = 0;
-    void *device;
-    abandon_on(gpu->allocate(GPU_DEVICE, sizeof host, &device));
-    abandon_on(gpu->copy(device, &host, sizeof host));
+    int host[2] = {0};
+    int *device;
+    abandon_on(gpu->allocate(GPU_DEVICE, sizeof host, (void **)&device));
+    abandon_on(gpu->copy(device, host, sizeof host));
     ranks_barrier();
     double start = seconds_now();
-    for (int i = 0; i < COPIES; i++)
-        abandon_on(gpu->copy(&host, device, sizeof host));
-    double seconds = (seconds_now() - start) / COPIES;
+    /* Within the device is the dear way where ranks share it, as they must take turns for that. */
+    for (int i = 0; i < COPIES; i++) {
+        abandon_on(gpu->copy(&device[1], device, sizeof *host));
+        abandon_on(gpu->copy(host, device, sizeof *host));
+        ranks_barrier();
+    }
+    double seconds = (seconds_now() - start) / (2 * COPIES);
     abandon_on(gpu->release(GPU_DEVICE, sizeof host, device));
     return seconds;
 }

@@ -23,6 +23,7 @@
 
 struct worker_options {
     const char *gpu_vendor; /* NULL for none */
+    int first_gpu;
     const char *group, *ids, *plan, *io_dir;
     const char *request_option;
     char *spawn_command[8];
@@ -37,6 +38,8 @@ static struct worker_options parse_options(char **arguments)
         const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
         if (strncmp(option, "gpu=", 4) == 0)
             options.gpu_vendor = value;
+        else if (strncmp(option, "first-gpu=", 10) == 0)
+            options.first_gpu = (int)strtol(value, NULL, 10);
         else if (strncmp(option, "group=", 6) == 0)
             options.group = value;
         else if (strncmp(option, "ids=", 4) == 0)
@@ -59,9 +62,10 @@ static struct worker_options parse_options(char **arguments)
     return options;
 }
 
-static void start_gpu(const char *vendor, bool runtime_first, struct gpu_description *description)
+static void start_gpu(const struct worker_options *options, bool runtime_first, struct gpu_description *description)
 {
-    const char *failure = vendor ? gpu_start(vendor, runtime_first, description) : NULL;
+    const char *vendor = options->gpu_vendor;
+    const char *failure = vendor ? gpu_start(vendor, options->first_gpu, runtime_first, description) : NULL;
     if (failure) {
         frame_send("refused", "gpu", failure);
         exit(EXIT_SETUP);
@@ -135,7 +139,7 @@ static void check_size(MPI_Comm world, int ranks)
 
 static int serve_parent(struct worker_options options)
 {
-    start_gpu(options.gpu_vendor, false, &(struct gpu_description){0});
+    start_gpu(&options, false, &(struct gpu_description){0});
     MPI_Comm world = start_world(false);
     MPI_Comm parent;
     MPI_Comm_get_parent(&parent);
@@ -158,6 +162,9 @@ static void discover(const struct gpu_description *description)
     frame_send("fact", "placement", placement);
     if (gpu) {
         frame_send("fact", "seconds_per_copy", latency);
+        char count[16];
+        snprintf(count, sizeof count, "%d", description->count);
+        frame_send("gpus", count, description->is_exclusive ? "1" : "0");
         frame_send("fact", "gpu_name", description->name);
         frame_send("fact", "gpu_driver", description->driver);
         frame_send("fact", "gpu_runtime", description->runtime);
@@ -192,14 +199,16 @@ int main(int argc, char **argv)
     struct gpu_description description = {0};
     test_watch_emulator();
     if (!needs.gpu_after_mpi)
-        start_gpu(options.gpu_vendor, needs.runtime_first, &description);
+        start_gpu(&options, needs.runtime_first, &description);
     MPI_Comm world =
         needs.setup && needs.setup->sessions_only ? start_session() : start_world(needs.threads);
     check_size(world, (int)strtol(argv[2], NULL, 10));
     if (needs.gpu_after_mpi)
-        start_gpu(options.gpu_vendor, needs.runtime_first, &description);
-    if (options.trap)
+        start_gpu(&options, needs.runtime_first, &description);
+    if (options.trap) {
         trap_install(options.fatal_access);
+        pulse_start();
+    }
 
     set_spawn_command(&options);
     current = (struct test_context){.io_dir = options.io_dir,

@@ -66,8 +66,7 @@ static size_t vendor_length(const char *memory)
     return kind_is_gpu(memory) ? strcspn(memory, ":") : 0;
 }
 
-/* Groups run in the order of their stages: the corners, and then each tier, its leading cases
- * first. */
+/* A cell runs its corners, and then each tier with its leading cases first. */
 static unsigned stage_of(const struct test_case *test)
 {
     if (test->tier == TIER_NONE)
@@ -87,7 +86,8 @@ static const char *group_of(const struct test_case *test)
                     needs->gpu_after_mpi   ? 'g'
                     : needs->runtime_first ? 'r'
                                            : '-',
-                    (char)(test->profile == PROFILE_NONE ? 'n' : '0' + stage_of(test)),
+                    test->test->runs_alone ? 'a' : '-',
+                    test->profile == PROFILE_NONE ? 'n' : '-',
                     '\0'};
     text_truncate(&name, 0);
     text_add_bytes(&name, test->test->topic, suite_length(test->test));
@@ -132,6 +132,7 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->leads);
     frame_add_number(&catalogue, test->base);
     frame_add(&catalogue, text_string(&description->features));
+    frame_add_number(&catalogue, test->test->runs_alone);
     frame_end(&catalogue);
 
     const struct launch_setup *setup = test->needs.setup;

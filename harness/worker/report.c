@@ -213,6 +213,7 @@ void test_measure(const char *name, double value)
 
 bool test_check(int code, const char *procedure)
 {
+    pulse_note_call();
     if (code == MPI_SUCCESS)
         return true;
     state.had_error = true;
@@ -303,6 +304,7 @@ void test_watch_emulator(void)
 void test_start(size_t step, enum step_mode mode)
 {
     memset(&state, 0, sizeof state);
+    pulse_begin_step(step);
     state.step = step;
     state.mode = mode;
     state.before = gpu_counts_of_others();

@@ -102,7 +102,8 @@ struct test {
     const char *reading_if_failed;
     int seconds; /* that a case may go on for by design; its time limit grows by that */
     bool threads;
-    bool runs_last; /* in its suite */
+    bool runs_last;  /* in its suite */
+    bool runs_alone; /* it measures time or needs overlap, so no other job runs meanwhile */
     /* May change a case, or leave it out by returning false. */
     bool (*admit)(struct test_case *test_case);
 

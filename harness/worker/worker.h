@@ -55,6 +55,14 @@ bool test_would_report(enum outcome outcome);
 void trap_install(bool fatal_access);
 void trap_reset(void);
 
+/* --- pulse.c --- */
+
+/* Starts a thread that tells the runner when a long step is still moving. */
+void pulse_start(void);
+void pulse_begin_step(size_t step);
+/* A call of MPI has returned. */
+void pulse_note_call(void);
+
 /* --- backtrace.c --- */
 
 /* From a signal handler: the first function outside libc and the software GPU, and its file. */
@@ -67,7 +75,7 @@ void print_claims(void);
 
 /* --- machine.c --- */
 
-/* Collective. What a small copy from the device takes, while every rank makes them. */
+/* Collective. What a small copy of device memory takes, while every rank makes them. */
 double seconds_per_copy(void);
 
 /* Collective, on two ranks: "one-gpu", "one-host" or "two-hosts". */

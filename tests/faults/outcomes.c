@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static bool poisoned, device_path_broken;
@@ -66,6 +67,16 @@ static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_C
     return fails ? MPI_ERR_BUFFER : MPI_SUCCESS;
 }
 
+/* One every 10 ms. */
+static void touch_new_pages(size_t count)
+{
+    size_t page = (size_t)getpagesize();
+    char *memory = mmap(NULL, count * page, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (size_t i = 0; i < count; i++, usleep(10000))
+        memory[i * page] = 1;
+    munmap(memory, count * page);
+}
+
 int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
                   int recvcount, MPI_Datatype recvtype, MPI_Comm comm)
 {
@@ -89,6 +100,8 @@ int MPI_Allgather(const void *sendbuf, int sendcount, MPI_Datatype sendtype, voi
             usleep(SLOW_COPY_MICROSECONDS);
         return MPI_ERR_BUFFER;
     }
+    if (last && (planted("slow") || planted("busy-for-ever")))
+        touch_new_pages(planted("slow") ? 150 : 6000);
     if (last && planted("exit"))
         _exit(3);
     while (last && (planted("hang") || (planted("hang-once") && first_time("PLANTED_MARKER"))))

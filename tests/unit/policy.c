@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const struct model_settings plain;
+
 static const struct {
     const char *rule, *model, *results;
     unsigned jobs;
@@ -19,6 +21,7 @@ static const struct {
     {"wrong data in a sound job is accepted", ".W.W", ".W.W", 1},
     {"an open question fails as a reading", ".q", ".o", 1},
     {"wrong data after another procedure's is tried again", "W W", "W W", 2},
+    {"unless the same values have failed so in a fresh job", "F F F", "W W W", 1},
     {"and the victim of another procedure passes", "P v.", "W r.", 2},
     {"a crash in a fresh job is accepted", "C.", "C.", 2},
     {"a later crash is confirmed once", ".C .C.", ".C .C.", 4},
@@ -26,6 +29,7 @@ static const struct {
     {"so is a crash after wrong data", "C WC", "C WC", 3},
     {"a crash that does not recur is flaky", ".1.", ".f.", 2},
     {"a cell's first hang is confirmed, and its others are not", "HH.", "HH.", 4},
+    {"values that hang are confirmed in one cell", "G G H", "H H H", 5},
     {"a hang that does not recur is flaky", "h.", "f.", 2},
     {"a fault that needs an earlier call is a failure", "22", ".R", 2},
     {"three ended jobs stop a cell, and no other", "CCC.. ..", "CCC__ ..", 4},
@@ -46,7 +50,7 @@ static const struct {
 TEST(each_rule_of_the_policy)
 {
     for (size_t i = 0; i < LENGTH(table); i++) {
-        struct model_run run = run_model(table[i].model, false, 0, 0);
+        struct model_run run = run_model(table[i].model, plain);
         if (strcmp(run.results, table[i].results) != 0 || run.jobs != table[i].jobs)
             fprintf(stderr, "in the rule: %s\n", table[i].rule);
         EXPECT_TEXT(run.results, table[i].results);
@@ -56,7 +60,7 @@ TEST(each_rule_of_the_policy)
 
 TEST(isolated_cases_have_a_job_each_and_none_is_left_out)
 {
-    struct model_run run = run_model("CCCC. P v *t", true, 0, 0);
+    struct model_run run = run_model("CCCC. P v *t", (struct model_settings){.isolate = true});
     EXPECT_TEXT(run.results, "CCCC. W . *T");
     EXPECT_EQUAL(run.jobs, 9);
 }
@@ -80,12 +84,12 @@ static void expect_same_when_interrupted(const char *letters, void (*blur)(char 
         char model[2 * MAX_MODEL_CASES];
         random_model(model, letters);
         bool isolate = round % 10 == 0;
-        struct model_run unbroken = run_model(model, isolate, 0, 0);
+        struct model_run unbroken = run_model(model, (struct model_settings){isolate});
         blur(unbroken.results);
         EXPECT(!strchr(unbroken.results, '!'));
         for (size_t at = 1; at <= unbroken.attempts; at++) {
             struct model_run resumed =
-                run_model(model, isolate, at, at % 2 ? 0 : 2 + random_below(9));
+                run_model(model, (struct model_settings){isolate, at, at % 2 ? 0 : 2 + random_below(9)});
             blur(resumed.results);
             if (strcmp(resumed.results, unbroken.results) != 0)
                 fprintf(stderr, "in the model \"%s\", interrupted after %zu attempts\n", model, at);
@@ -124,10 +128,36 @@ TEST(a_cells_outcomes_do_not_depend_on_the_cells_before_it)
         size_t last = strlen(model);
         while (last > 0 && !strchr(" |", model[last - 1]))
             last--;
-        struct model_run together = run_model(model, false, 0, 0);
-        struct model_run alone = run_model(model + last, false, 0, 0);
+        struct model_run together = run_model(model, plain);
+        struct model_run alone = run_model(model + last, plain);
         if (strcmp(together.results + last, alone.results) != 0)
             fprintf(stderr, "in the model \"%s\"\n", model);
         EXPECT_TEXT(together.results + last, alone.results);
     }
+}
+
+TEST(jobs_at_once_change_no_result_even_if_the_run_is_interrupted)
+{
+    unsigned most_at_once = 0;
+    for (int round = 0; round < 1000; round++) {
+        char model[2 * MAX_MODEL_CASES];
+        random_model(model, "WFqCAHGwctkBsuUl-@");
+        struct model_run one = run_model(model, plain);
+        struct model_run several = run_model(
+            model, (struct model_settings){.first_interruption = random_below(20),
+                                           .slots = 2 + random_below(MAX_MODEL_SLOTS - 1)});
+        if (strcmp(several.results, one.results) != 0)
+            fprintf(stderr, "in the model \"%s\"\n", model);
+        EXPECT_TEXT(several.results, one.results);
+        most_at_once = several.most_at_once > most_at_once ? several.most_at_once : most_at_once;
+    }
+    EXPECT_EQUAL(most_at_once, 4); /* a job for each cell */
+}
+
+TEST(a_little_work_is_split_only_once_its_jobs_keep_ending)
+{
+    const struct model_settings pool = {.slots = 4};
+    EXPECT_EQUAL(run_model("... ... ... ...", pool).jobs, 1);
+    const char *leaving = "llllllllllll llllllllllll llllllllllll llllllllllll";
+    EXPECT(run_model(leaving, pool).most_at_once > 1);
 }

@@ -16,6 +16,7 @@ static struct {
     size_t place[MAX_MODEL_CASES]; /* of each case's letter */
     struct cell cells[MAX_MODEL_CASES];
     char names[MAX_MODEL_CASES][8];
+    char variants[2 * MAX_MODEL_CASES][8];
     struct group groups[MAX_MODEL_CASES];
     struct attempt journal[MAX_ATTEMPTS];
     struct model_run run;
@@ -42,11 +43,15 @@ static void build_catalogue(const char *model)
         world.cells[cell] = (struct cell){cell, world.names[cell], "", on_gpu ? "gpu" : "system",
                                           on_gpu ? vendors : NULL};
         world.groups[group].index = group;
+        world.groups[group].runs_alone |= model[at] == '@';
         if (strchr(" |*", model[at]))
             continue;
         world.place[count] = at;
+        snprintf(world.variants[at], sizeof world.variants[at], "%u", (unsigned char)at);
         world.entries[count++] =
             (struct case_entry){.reading_if_failed = model[at] == 'q' ? FAILS : "",
+                                .variant = model[at] == 'F' || model[at] == 'G' ? "shared" : world.variants[at],
+                                .features = "",
                                 .prerequisite = model[at] == 'B' ? "window" : "",
                                 .why_absent = model[at] == '-' ? "absent" : NULL,
                                 .cell = &world.cells[cell],
@@ -86,11 +91,13 @@ static struct verdict behaviour(const struct step *step, struct process *process
     bool control = step->mode == STEP_CONTROL;
     bool setup = step->mode == STEP_SETUP;
     switch (world.model[world.place[step->entry - world.entries]]) {
-    /* These fail on any memory. A 'q' asks an open question. */
+    /* These fail on any memory. A 'q' asks an open question. All of 'F' and 'G' have the same values. */
     case 'W':
+    case 'F':
     case 'q': return wrong;
     case 'C': return crash;
     case 'A': return aborted;
+    case 'G':
     case 'H': return (struct verdict){OUTCOME_HANG};
     /* These fail on GPU memory alone. */
     case 'w': return control ? pass : wrong;
@@ -149,43 +156,76 @@ static struct policy *resume(bool isolate)
     return policy;
 }
 
-/* Returns false if the run is interrupted. */
-static bool run_job(struct policy *policy, const struct step *steps, size_t count,
-                    size_t interruption)
+struct model_job {
+    const struct step *steps;
+    size_t count, done; /* the count is 0 while its slot is free */
+    unsigned number;
+    struct process process;
+};
+
+static unsigned fill_slots(struct policy *policy, struct model_job *jobs, unsigned slots)
 {
-    struct process process = {0};
-    world.run.jobs++;
-    bool goes_on = true;
-    for (size_t i = 0; i < count && goes_on; i++) {
-        if (world.run.attempts == MAX_ATTEMPTS)
-            abort();
-        struct attempt attempt = {steps[i], world.run.jobs,
-                                  .verdict = behaviour(&steps[i], &process)};
-        attempt.ended_job =
-            attempt.verdict.outcome == OUTCOME_CRASH || attempt.verdict.outcome == OUTCOME_HANG;
-        world.journal[world.run.attempts++] = attempt;
-        goes_on = policy_take(policy, &attempt);
-        if (world.run.attempts == interruption)
+    unsigned running = 0;
+    bool one_runs_alone = false;
+    for (unsigned slot = 0; slot < slots; slot++)
+        running += jobs[slot].count > 0;
+    for (unsigned slot = 0; slot < slots; slot++) {
+        struct model_job *job = &jobs[slot];
+        if (!job->count) {
+            *job = (struct model_job){.number = world.run.jobs + 1};
+            job->count = policy_plan(policy, slot, slots - running, &job->steps);
+            running += job->count > 0;
+            world.run.jobs += job->count > 0;
+        }
+        one_runs_alone |= job->count && job->steps->entry->group->runs_alone;
+    }
+    EXPECT(!one_runs_alone || running == 1);
+    world.run.most_at_once = running > world.run.most_at_once ? running : world.run.most_at_once;
+    return running;
+}
+
+static void run_step(struct policy *policy, struct model_job *job, unsigned slot)
+{
+    if (world.run.attempts == MAX_ATTEMPTS)
+        abort();
+    const struct step *step = &job->steps[job->done++];
+    struct attempt attempt = {*step, job->number, slot, .verdict = behaviour(step, &job->process)};
+    attempt.ended_job =
+        attempt.verdict.outcome == OUTCOME_CRASH || attempt.verdict.outcome == OUTCOME_HANG;
+    world.journal[world.run.attempts++] = attempt;
+    if (!policy_take(policy, &attempt) || job->done == job->count) {
+        policy_release(policy, slot);
+        job->count = 0;
+    }
+}
+
+/* The jobs move in a random order. Returns false if the run is interrupted. */
+static bool run_jobs(struct policy *policy, unsigned slots, size_t interruption)
+{
+    struct model_job jobs[MAX_MODEL_SLOTS] = {0};
+    while (fill_slots(policy, jobs, slots)) {
+        unsigned slot = slots > 1 ? random_below(slots) : 0;
+        while (!jobs[slot].count)
+            slot = (slot + 1) % slots;
+        run_step(policy, &jobs[slot], slot);
+        if (world.run.attempts == interruption) {
+            for (slot = 0; slot < slots; slot++)
+                policy_release(policy, slot);
             return false;
+        }
     }
     return true;
 }
 
-struct model_run run_model(const char *model, bool isolate, size_t first_interruption,
-                           size_t stride)
+struct model_run run_model(const char *model, struct model_settings settings)
 {
     build_catalogue(model);
-    size_t interruption = first_interruption;
-    for (bool finished = false; !finished; interruption += stride) {
-        struct policy *policy = resume(isolate);
-        finished = true;
-        const struct step *steps;
-        for (size_t group = 0; finished && group < world.catalogue.group_count; group++)
-            for (size_t count;
-                 finished && (count = policy_plan(policy, &world.groups[group], &steps));)
-                finished = run_job(policy, steps, count, interruption);
+    size_t interruption = settings.first_interruption;
+    for (bool finished = false; !finished; interruption += settings.stride) {
+        struct policy *policy = resume(settings.isolate);
+        finished = run_jobs(policy, settings.slots ? settings.slots : 1, interruption);
         policy_free(policy);
-        interruption = stride ? interruption : 0;
+        interruption = settings.stride ? interruption : 0;
     }
     return world.run;
 }

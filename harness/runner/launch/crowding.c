@@ -10,12 +10,6 @@
 
 #define SLICE_NANOSECONDS 100000
 
-bool outnumber_cores(int ranks)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 && ranks > CPU_COUNT(&cores);
-}
-
 void shorten_time_slices(void)
 {
     /* The kernel's struct sched_attr, which glibc declares only from 2.41 on. */

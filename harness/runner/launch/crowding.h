@@ -5,9 +5,11 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
-bool outnumber_cores(int ranks);
+enum crowding {
+    ROOMY,
+    CROWDED,        /* the job gets short time slices */
+    CROWDED_WAKING, /* and it keeps the scheduler busy, which one job does for all */
+};
 
 /* For this process and those that it starts. */
 void shorten_time_slices(void);

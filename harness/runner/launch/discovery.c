@@ -29,7 +29,7 @@ static bool ask(struct launcher *launcher, struct question question)
     bool excused = false;
     for (int attempt = 1; !answered && !excused; attempt++) {
         struct job job =
-            launch_ranks(launcher, DISCOVERY_RANKS, &question.arguments, &launcher->gpu_request);
+            launch_ranks(launcher, 0, DISCOVERY_RANKS, &question.arguments, &launcher->gpu_request);
         double deadline = seconds_now() + SECONDS_TO_START;
         bool held_back = false;
         struct frame frame;
@@ -169,6 +169,10 @@ static bool take_fact(const struct frame *frame, void *answer)
         words_add_once(&facts->true_queries, frame->fields[0]);
     if (frame_is(frame, "fact", 2) && strcmp(frame->fields[0], "seconds_per_copy") == 0)
         facts->seconds_per_copy = strtod(frame->fields[1], NULL);
+    if (frame_is(frame, "gpus", 2)) {
+        facts->gpu_count = (unsigned)frame_number(frame, 0);
+        facts->gpu_is_exclusive = frame_number(frame, 1);
+    }
     for (size_t i = 0; i < LENGTH(slots) && frame_is(frame, "fact", 2); i++) {
         if (strcmp(frame->fields[0], slots[i].name) == 0) {
             free(*slots[i].value);

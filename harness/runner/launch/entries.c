@@ -31,6 +31,7 @@ enum {
     LEADS,
     BASE,
     FEATURES,
+    ALONE,
     FIELD_COUNT,
 };
 
@@ -113,6 +114,7 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
         .base = (uint32_t)frame_number(frame, BASE),
         .profile = (uint8_t)frame_number(frame, PROFILE),
         .tier = (uint8_t)frame_number(frame, TIER),
+        .stage = (uint8_t)frame_number(frame, STAGE),
         .leads = frame_number(frame, LEADS),
         .time_factor = (uint8_t)frame_number(frame, TIME_FACTOR),
         .seconds = (uint8_t)frame_number(frame, SECONDS),
@@ -122,7 +124,7 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
         .about_kind_keys = frame_number(frame, ABOUT_KIND_KEYS),
     };
     group->ranks = (int)frame_number(frame, RANKS);
-    group->stage = (unsigned)frame_number(frame, STAGE);
+    group->runs_alone = frame_number(frame, ALONE);
     group->requests_its_kinds = cell->vendor && !entry.about_kind_keys;
     group->is_unlisted = entry.profile == PROFILE_NONE;
     cell->in_profile += entry.profile <= profile;
@@ -156,19 +158,4 @@ void catalogue_note(struct catalogue *catalogue, const struct frame *frame)
                                                    : &catalogue->mpi_version) =
             interned(frame->fields[1]);
     }
-}
-
-/* In a stage, two ranks go first, as the other cases vary those. */
-static int in_running_order(const void *left, const void *right)
-{
-    const struct group *a = *(struct group *const *)left;
-    const struct group *b = *(struct group *const *)right;
-    int order = (int)a->stage - (int)b->stage;
-    order = order ? order : (a->ranks != 2) - (b->ranks != 2);
-    return order ? order : (int)a->index - (int)b->index;
-}
-
-void catalogue_order_groups(struct catalogue *catalogue)
-{
-    qsort(catalogue->groups, catalogue->group_count, sizeof(void *), in_running_order);
 }

@@ -16,8 +16,6 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
 void catalogue_add(struct catalogue *catalogue, struct case_entry entry, const struct frame *frame);
 /* For the frames that are no cases. */
 void catalogue_note(struct catalogue *catalogue, const struct frame *frame);
-/* Puts the groups in the order in which they must run. */
-void catalogue_order_groups(struct catalogue *catalogue);
 
 /* For search trees of strings. */
 int compare_strings(const void *a, const void *b);

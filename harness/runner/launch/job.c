@@ -13,7 +13,7 @@
 #define MAX_PRINTED_BYTES (32 << 10)
 #define MAX_LINE_BYTES (256 << 10)
 #define MAX_WAIT_SECONDS 1.0
-#define MAX_DISMISSED 8
+#define MAX_DISMISSED 64
 
 volatile sig_atomic_t stop_signal;
 
@@ -36,9 +36,9 @@ void catch_stop_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-struct job job_start(char *const *command, char *const *environment, bool crowded)
+struct job job_start(char *const *command, char *const *environment, enum crowding crowding)
 {
-    return (struct job){.process = process_start(command, environment, crowded)};
+    return (struct job){.process = process_start(command, environment, crowding)};
 }
 
 static void collect(struct job *job, const char *bytes, size_t size)
@@ -81,17 +81,8 @@ static size_t read_some(int descriptor, char *bytes, size_t capacity, bool *ende
     return size > 0 ? (size_t)size : 0;
 }
 
-static void read_pipes(struct job *job, double seconds)
+static void read_output(struct job *job, char *bytes, size_t capacity)
 {
-    struct pollfd pipes[] = {{job->errors_ended ? -1 : job->process.errors, POLLIN, 0},
-                             {job->output_ended ? -1 : job->process.output, POLLIN, 0}};
-    if (poll(pipes, 2, (int)ceil(1000 * fmax(0, fmin(seconds, MAX_WAIT_SECONDS)))) <= 0)
-        return;
-    char bytes[65536];
-    if (pipes[0].revents)
-        collect(job, bytes, read_some(pipes[0].fd, bytes, sizeof bytes, &job->errors_ended));
-    if (!pipes[1].revents)
-        return;
     if (job->read_up_to) {
         size_t left = job->unread.length - job->read_up_to;
         memmove(job->unread.chars, job->unread.chars + job->read_up_to, left);
@@ -99,23 +90,51 @@ static void read_pipes(struct job *job, double seconds)
         job->read_up_to = 0;
     }
     text_add_bytes(&job->unread, bytes,
-                   read_some(pipes[1].fd, bytes, sizeof bytes, &job->output_ended));
+                   read_some(job->process.output, bytes, capacity, &job->output_ended));
+}
+
+void jobs_read(struct job *const *jobs, size_t count, double deadline)
+{
+    struct pollfd pipes[2 * count];
+    for (size_t i = 0; i < count; i++) {
+        const struct job *job = jobs[i];
+        pipes[2 * i] = (struct pollfd){job->errors_ended ? -1 : job->process.errors, POLLIN, 0};
+        pipes[2 * i + 1] = (struct pollfd){job->output_ended ? -1 : job->process.output, POLLIN, 0};
+    }
+    double seconds = fmax(0, fmin(deadline - seconds_now(), MAX_WAIT_SECONDS));
+    if (poll(pipes, 2 * count, (int)ceil(1000 * seconds)) <= 0)
+        return;
+    char bytes[65536];
+    for (size_t i = 0; i < count; i++) {
+        struct job *job = jobs[i];
+        if (pipes[2 * i].revents)
+            collect(job, bytes,
+                    read_some(job->process.errors, bytes, sizeof bytes, &job->errors_ended));
+        if (pipes[2 * i + 1].revents)
+            read_output(job, bytes, sizeof bytes);
+    }
+}
+
+enum job_event job_take(struct job *job, struct frame *frame)
+{
+    if (stop_signal)
+        return JOB_INTERRUPTED;
+    if (take_frame(job, frame))
+        return JOB_FRAME;
+    return job->output_ended && job->errors_ended ? JOB_ENDED : JOB_QUIET;
 }
 
 enum job_event job_next(struct job *job, double deadline, struct frame *frame)
 {
     /* One more look after the deadline, in case it was the runner that stood still. */
     for (bool overdue = false;;) {
-        if (stop_signal)
-            return JOB_INTERRUPTED;
-        if (take_frame(job, frame))
-            return JOB_FRAME;
-        if (job->output_ended && job->errors_ended)
-            return JOB_ENDED;
+        enum job_event event = job_take(job, frame);
+        if (event != JOB_QUIET)
+            return event;
         if (overdue)
             return JOB_TIMEOUT;
         overdue = seconds_now() >= deadline;
-        read_pipes(job, deadline - seconds_now());
+        jobs_read(&job, 1, deadline);
     }
 }
 
@@ -125,7 +144,7 @@ int job_finish(struct job *job)
     /* A process that the supervisor may not kill could hold the pipes open for ever. */
     double deadline = seconds_now() + 10;
     while (!(job->output_ended && job->errors_ended) && seconds_now() < deadline) {
-        read_pipes(job, MAX_WAIT_SECONDS);
+        jobs_read(&job, 1, deadline);
         for (struct frame late; take_frame(job, &late);)
             continue;
     }
@@ -136,30 +155,32 @@ int job_finish(struct job *job)
 static struct job dismissed[MAX_DISMISSED];
 static size_t dismissed_count;
 
-static void finish_dismissed(struct job *job)
+static void finish_dismissed(size_t index)
 {
-    if (job->process.supervisor) {
-        job_finish(job);
-        text_free(&job->printed);
-        job->process.supervisor = 0;
-    }
+    job_finish(&dismissed[index]);
+    text_free(&dismissed[index].printed);
+    dismissed[index] = dismissed[--dismissed_count];
 }
 
 static void finish_all_dismissed(void)
 {
-    for (size_t i = 0; i < MAX_DISMISSED; i++)
-        finish_dismissed(&dismissed[i]);
+    while (dismissed_count)
+        finish_dismissed(0);
 }
 
 void job_dismiss(struct job *job)
 {
+    static bool finishes_at_exit;
+    if (!finishes_at_exit)
+        finishes_at_exit = atexit(finish_all_dismissed) == 0;
     process_stop(&job->process);
-    if (dismissed_count == 0)
-        atexit(finish_all_dismissed);
-    struct job *place = &dismissed[dismissed_count++ % MAX_DISMISSED];
-    finish_dismissed(place);
-    *place = *job;
-    place->printed = (struct text){0};
+    for (size_t i = dismissed_count; i-- > 0;)
+        if (process_has_ended(&dismissed[i].process))
+            finish_dismissed(i);
+    if (dismissed_count == MAX_DISMISSED)
+        finish_dismissed(0);
+    dismissed[dismissed_count] = *job;
+    dismissed[dismissed_count++].printed = (struct text){0};
 }
 
 void exit_if_stopped(void)

@@ -22,11 +22,14 @@ struct job {
     bool output_ended, errors_ended;
 };
 
-enum job_event { JOB_FRAME, JOB_TIMEOUT, JOB_ENDED, JOB_INTERRUPTED };
+enum job_event { JOB_FRAME, JOB_TIMEOUT, JOB_ENDED, JOB_INTERRUPTED, JOB_QUIET };
 
-/* `crowded` is for ranks that spin, and outnumber the cores; see crowding.h. */
-struct job job_start(char *const *command, char *const *environment, bool crowded);
-/* Waits until `deadline` on the clock of seconds_now(). The frame lasts until the next call. */
+struct job job_start(char *const *command, char *const *environment, enum crowding crowding);
+/* Reads what some jobs have printed. It waits for that until `deadline` of seconds_now() at most. */
+void jobs_read(struct job *const *jobs, size_t count, double deadline);
+/* The next event in what has been read, or JOB_QUIET. The frame lasts until the next call. */
+enum job_event job_take(struct job *job, struct frame *frame);
+/* Both, for one job, until there is an event. */
 enum job_event job_next(struct job *job, double deadline, struct frame *frame);
 /* Ends the job if it still runs, and returns its exit status. The caller frees `printed`. */
 int job_finish(struct job *job);

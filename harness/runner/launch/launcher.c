@@ -1,7 +1,7 @@
 #include "launcher.h"
 
+#include "capacity.h"
 #include "config.h"
-#include "crowding.h"
 #include "harness/base/install.h"
 
 #include <stdlib.h>
@@ -25,6 +25,15 @@ static const struct {
     {"Open MPI v5", "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", false},
     /* Otherwise srun lets the other ranks wait for one that has died, which looks like a hang. */
     {"", "SLURM_KILL_BAD_EXIT", "1", false},
+    /* Otherwise jobs that run at once are all pinned to the first cores, or wait for each other. */
+    {"Open MPI v4", "OMPI_MCA_hwloc_base_binding_policy", "none", false},
+    {"Open MPI", "PRTE_MCA_hwloc_default_binding_policy", "none", false},
+    {"Intel(R) MPI", "I_MPI_PIN", "0", false},
+    {"MVAPICH2", "MV2_ENABLE_AFFINITY", "0", false},
+    {"MVAPICH", "MVP_ENABLE_AFFINITY", "0", false},
+    {"CRAY MPICH", "PALS_CPU_BIND", "none", false},
+    {"", "SLURM_CPU_BIND", "none", false},
+    {"", "SLURM_OVERLAP", "1", false},
 };
 
 static void split_command(const char *command, struct words *words)
@@ -94,7 +103,8 @@ struct launcher launcher_create(const struct options *options, const char *libra
 {
     struct launcher launcher = {.template = template_of(options->launcher, library),
                                 .spins = !strstr(library, "Open MPI"),
-                                .fatal_access = options->fatal_access};
+                                .fatal_access = options->fatal_access,
+ .jobs = 1};
     for (size_t i = 0; i < LENGTH(launch_settings); i++)
         if (strstr(library, launch_settings[i].library) && !getenv(launch_settings[i].variable) &&
             (!launch_settings[i].only_as_root || geteuid() == 0))
@@ -152,7 +162,7 @@ static void add_context(struct words *command, const struct words *template, siz
     free(count);
 }
 
-struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments,
+struct job launch_ranks(struct launcher *launcher, unsigned slot, int ranks, const struct words *arguments,
                         const struct request *request)
 {
     const struct words *template = &launcher->template;
@@ -166,8 +176,9 @@ struct job launch_ranks(struct launcher *launcher, int ranks, const struct words
                     asked.values[1]);
     }
     launcher->launches++;
+    bool crowded = launcher->spins && (unsigned)ranks * launcher->jobs > local_cores();
     struct job job = job_start(words_list(&command), words_list(&launcher->environment),
-                               launcher->spins && outnumber_cores(ranks));
+                               !crowded ? ROOMY : slot == 0 ? CROWDED_WAKING : CROWDED);
     words_free(&command);
     return job;
 }

@@ -24,6 +24,7 @@ struct launcher {
     struct request gpu_request; /* for the kinds of that GPU */
     bool spins;                 /* the library cannot be told to yield while it waits */
     bool fatal_access;
+    unsigned jobs; /* that run at once */
     unsigned launches;
     bool knows_request_option;
     const char *request_option;
@@ -32,9 +33,9 @@ struct launcher {
 /* Exits if the launcher does not exist. */
 struct launcher launcher_create(const struct options *options, const char *library);
 
-/* Starts mpikinds-rank with these arguments. `request` may be NULL. */
-struct job launch_ranks(struct launcher *launcher, int ranks, const struct words *arguments,
-                        const struct request *request);
+/* Starts mpikinds-rank with these arguments, in a slot of the pool. `request` may be NULL. */
+struct job launch_ranks(struct launcher *launcher, unsigned slot, int ranks,
+                        const struct words *arguments, const struct request *request);
 /* The arguments that start the worker with this run's GPU. `settings` may be NULL. */
 struct words worker_arguments(const struct launcher *launcher, const char *mode, int ranks,
                               char *const *settings);

@@ -31,7 +31,7 @@ static void ask_worker(const char *request, char *const *ids, size_t count, fram
     words_add(&command, request);
     for (size_t i = 0; i < count; i++)
         words_add(&command, ids[i]);
-    struct job job = job_start(words_list(&command), (char *[]){NULL}, false);
+    struct job job = job_start(words_list(&command), (char *[]){NULL}, ROOMY);
     double deadline = seconds_now() + SECONDS_TO_LIST;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;)
         handle(context, &frame);
@@ -71,6 +71,7 @@ struct selection {
     void *by_id;      /* a search tree of the first wish for each id */
     struct wish **globs;
     size_t glob_count;
+    size_t exclusion_count; /* of the globs, those that start with "!" */
 };
 
 static int compare_wishes(const void *a, const void *b)
@@ -107,7 +108,8 @@ static void read_wishes(struct selection *selection)
     for (size_t i = 0; i < options->glob_count; i++) {
         struct wish *wish = &selection->wishes[i];
         wish->typed = options->globs[i];
-        if (strpbrk(wish->typed, "*?[\\~")) {
+        selection->exclusion_count += *wish->typed == '!';
+        if (strpbrk(wish->typed, "*?[\\~!")) {
             selection->globs[selection->glob_count++] = wish;
         } else {
             wish->id = formatted("%s", wish->typed);
@@ -124,15 +126,17 @@ static void read_wishes(struct selection *selection)
 
 static bool matches_a_glob(struct selection *selection, const char *id, bool in_profile)
 {
-    bool matches = selection->options->glob_count == 0;
+    bool matches = selection->options->glob_count == selection->exclusion_count;
+    bool excluded = false;
     for (size_t i = 0; i < selection->glob_count; i++) {
         struct wish *wish = selection->globs[i];
-        if (fnmatch(wish->typed, id, 0) == 0) {
-            *(in_profile ? &wish->matched : &wish->matched_in_larger_profile) = true;
-            matches = true;
+        bool excludes = *wish->typed == '!';
+        if (fnmatch(wish->typed + excludes, id, 0) == 0) {
+            *(in_profile || excludes ? &wish->matched : &wish->matched_in_larger_profile) = true;
+            *(excludes ? &excluded : &matches) = true;
         }
     }
-    return matches && in_profile;
+    return matches && !excluded && in_profile;
 }
 
 /* An id selects its case whatever the profile. */
@@ -189,6 +193,8 @@ static void check_wishes(struct selection *selection)
             "'mpikinds list' prints them",
             wish->typed, options->memory ? " on that --memory" : "");
     }
+    if (selection->exclusion_count && !selection->catalogue.count)
+        die("the globs that start with ! leave no case");
 }
 
 static void keep(void *node)
@@ -205,7 +211,6 @@ struct catalogue catalogue_load(const struct options *options)
         die("the worker does not say which MPI it has");
     select_unlisted(&selection);
     check_wishes(&selection);
-    catalogue_order_groups(&selection.catalogue);
 
     tdestroy(selection.by_id, keep);
     for (size_t i = 0; i < options->glob_count; i++) {
@@ -248,18 +253,48 @@ struct catalogue catalogue_of_follow_ups(const struct catalogue *first, const st
     return follow_ups.catalogue;
 }
 
-void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor)
+static void keep_cells(struct catalogue *catalogue, const bool *is_kept)
 {
     size_t kept = 0;
     for (size_t i = 0; i < catalogue->count; i++) {
-        if (is_available(catalogue->entries[i].cell, vendor))
+        if (is_kept[catalogue->entries[i].cell->index])
             catalogue->entries[kept++] = catalogue->entries[i];
         else
             free(catalogue->entries[i].id);
     }
-    if (kept == 0)
-        die("the selected cases need GPU memory that this run does not have; see --gpu");
     catalogue->count = kept;
+}
+
+void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor)
+{
+    bool *is_kept = must_allocate(catalogue->cell_count * sizeof *is_kept);
+    for (size_t i = 0; i < catalogue->cell_count; i++)
+        is_kept[i] = is_available(catalogue->cells[i], vendor);
+    keep_cells(catalogue, is_kept);
+    free(is_kept);
+    if (catalogue->count == 0)
+        die("the selected cases need GPU memory that this run does not have; see --gpu");
+}
+
+void catalogue_keep_shard(struct catalogue *catalogue, unsigned shard, unsigned shards)
+{
+    size_t *cases_of_cell = must_allocate(catalogue->cell_count * sizeof *cases_of_cell);
+    size_t *cases_of_shard = must_allocate(shards * sizeof *cases_of_shard);
+    bool *is_kept = must_allocate(catalogue->cell_count * sizeof *is_kept);
+    for (size_t i = 0; i < catalogue->count; i++)
+        cases_of_cell[catalogue->entries[i].cell->index] += !catalogue->entries[i].why_absent;
+    /* Each cell goes to the shard that has the fewest cases so far. */
+    for (size_t i = 0; i < catalogue->cell_count; i++) {
+        unsigned smallest = 0;
+        for (unsigned other = 1; other < shards; other++)
+            smallest = cases_of_shard[other] < cases_of_shard[smallest] ? other : smallest;
+        cases_of_shard[smallest] += cases_of_cell[i];
+        is_kept[i] = smallest + 1 == shard;
+    }
+    keep_cells(catalogue, is_kept);
+    free(is_kept);
+    free(cases_of_shard);
+    free(cases_of_cell);
 }
 
 void catalogue_drop_kind_keys(struct catalogue *catalogue, const char *mpi_version)

@@ -13,3 +13,5 @@ struct catalogue catalogue_of_follow_ups(const struct catalogue *first, const st
 void catalogue_keep_vendor(struct catalogue *catalogue, const struct vendor *vendor);
 /* Marks the cases about the memory kind keys as absent. */
 void catalogue_drop_kind_keys(struct catalogue *catalogue, const char *mpi_version);
+/* Keeps whole cells. `shard` counts from 1. Shards of one selection have each case once. */
+void catalogue_keep_shard(struct catalogue *catalogue, unsigned shard, unsigned shards);

@@ -1,6 +1,5 @@
 #include "process.h"
 
-#include "crowding.h"
 #include "harness/base/clock.h"
 #include "harness/base/install.h"
 #include "harness/base/text.h"
@@ -135,7 +134,7 @@ static _Noreturn void become_child(char *const *command, char *const *environmen
     _exit(STATUS_NOT_STARTED);
 }
 
-static _Noreturn void supervise(char *const *command, char *const *environment, bool crowded,
+static _Noreturn void supervise(char *const *command, char *const *environment, enum crowding crowding,
                                 int lifeline)
 {
     /* Its own session keeps Ctrl-C from reaching the job, whose death would look like a crash. */
@@ -151,14 +150,14 @@ static _Noreturn void supervise(char *const *command, char *const *environment, 
     struct supervisor supervisor = {.signals = signalfd(-1, &handled, SFD_CLOEXEC),
                                     .status = 128 + SIGKILL};
     clock_gettime(CLOCK_REALTIME_COARSE, &job_started); /* the clock of file times */
-    if (crowded)
+    if (crowding != ROOMY)
         shorten_time_slices();
     supervisor.child = fork();
     if (supervisor.child == 0)
         become_child(command, environment);
     if (supervisor.child < 0)
         _exit(STATUS_NOT_STARTED);
-    if (crowded)
+    if (crowding == CROWDED_WAKING)
         keep_scheduler_busy();
 
     for (bool stopping = false; !supervisor.child_ended && !stopping;) {
@@ -174,7 +173,24 @@ static _Noreturn void supervise(char *const *command, char *const *environment, 
     _exit(supervisor.status);
 }
 
-struct process process_start(char *const *command, char *const *environment, bool crowded)
+/* A copy of another job's lifeline would keep that job alive. */
+static void close_descriptors_of_runner(int kept)
+{
+    DIR *descriptors = opendir("/proc/self/fd");
+    if (!descriptors) {
+        dprintf(STDERR_FILENO, "cannot read /proc/self/fd: %s\n", strerror(errno));
+        _exit(STATUS_NOT_STARTED);
+    }
+    for (const struct dirent *entry; (entry = readdir(descriptors));) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (descriptor > STDERR_FILENO && descriptor != kept && descriptor != dirfd(descriptors) &&
+            fcntl(descriptor, F_GETFD) == FD_CLOEXEC)
+            close(descriptor);
+    }
+    closedir(descriptors);
+}
+
+struct process process_start(char *const *command, char *const *environment, enum crowding crowding)
 {
     int lifeline[2];
     int output[2];
@@ -185,13 +201,11 @@ struct process process_start(char *const *command, char *const *environment, boo
     if (supervisor < 0)
         die("cannot start a process: %s", strerror(errno));
     if (supervisor == 0) {
-        close(lifeline[1]);
-        close(output[0]);
-        close(errors[0]);
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
         dup2(errors[1], STDERR_FILENO);
-        supervise(command, environment, crowded, lifeline[0]);
+        close_descriptors_of_runner(lifeline[0]);
+        supervise(command, environment, crowding, lifeline[0]);
     }
     close(lifeline[0]);
     close(output[1]);
@@ -204,6 +218,13 @@ void process_stop(struct process *process)
     if (process->lifeline >= 0)
         close(process->lifeline);
     process->lifeline = -1;
+}
+
+bool process_has_ended(const struct process *process)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->supervisor, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
 }
 
 int process_finish(struct process *process)

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "crowding.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -14,9 +16,11 @@ struct process {
 };
 
 /* `environment` lists NAME=VALUE additions. Both lists end in NULL. */
-struct process process_start(char *const *command, char *const *environment, bool crowded);
+struct process process_start(char *const *command, char *const *environment, enum crowding crowding);
 /* Asks for the tree to be ended. The pipes reach their end once it has. */
 void process_stop(struct process *process);
+/* Whether process_finish() would return at once. */
+bool process_has_ended(const struct process *process);
 /* Returns the child's exit status, or 128 plus the signal that ended it. */
 int process_finish(struct process *process);
 

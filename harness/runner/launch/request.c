@@ -9,7 +9,7 @@ static bool starts(struct launcher *launcher, struct request request)
 {
     struct words arguments = {0};
     words_add(&arguments, "hello");
-    struct job job = launch_ranks(launcher, RANKS, &arguments, &request);
+    struct job job = launch_ranks(launcher, 0, RANKS, &arguments, &request);
     double deadline = seconds_now() + SECONDS_TO_START;
     int started = 0;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;) {

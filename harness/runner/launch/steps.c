@@ -1,5 +1,6 @@
 #include "steps.h"
 
+#include "capacity.h"
 #include "request.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static char *plan_of(const struct step *steps, size_t *count, struct text *ids)
     return plan_finish(&writer);
 }
 
-struct job launch_steps(struct launcher *launcher, const struct step *steps, size_t *count,
+struct job launch_steps(struct launcher *launcher, unsigned slot, const struct step *steps, size_t *count,
                         const char *io_dir, char *const *debugger)
 {
     struct text ids = {0};
@@ -37,13 +38,15 @@ struct job launch_steps(struct launcher *launcher, const struct step *steps, siz
                ids.length ? formatted("ids=%s", ids.chars) : formatted("group=%s", group->name));
     words_take(&arguments, formatted("plan=%s", plan));
     words_take(&arguments, formatted("io-dir=%s", io_dir));
+    if (launcher->gpu.vendor && slot)
+        words_take(&arguments, formatted("first-gpu=%u", slot * RANKS_PER_JOB));
     if (request.option)
         words_take(&arguments, formatted("request-option=%s", request.option));
     if (launcher->fatal_access)
         words_add(&arguments, "fatal-access");
     if (debugger)
         words_add(&arguments, "no-trap");
-    struct job job = launch_ranks(launcher, group->ranks, &arguments, &request);
+    struct job job = launch_ranks(launcher, slot, group->ranks, &arguments, &request);
     words_free(&arguments);
     text_free(&ids);
     free(plan);

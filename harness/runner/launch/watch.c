@@ -12,27 +12,13 @@
 /* A rank that has crashed will not come back, but others may have something to report. */
 #define SECONDS_AFTER_CRASH 0.02
 #define MILLISECONDS_FOR_OWN_SIGNAL 500
-
-struct watch {
-    const struct watcher *watcher;
-    struct job *job;
-    const struct step *steps;
-    size_t count;
-
-    size_t step;       /* the latest that has begun */
-    size_t steps_done; /* no step below this one is still to end */
-    bool in_step, dying, unwanted;
-    double deadline, step_started, time_limit;
-    char prerequisite[sizeof((struct verdict){0}.blocked_by)];
-    /* What ranks have said early. They have separate pipes, so it can precede its step's "begin".
-     */
-    size_t early_step;
-    struct verdict early;
-};
+/* A step can move for ever, as when it polls for a value that never comes. */
+#define MOST_LIMITS_WHILE_MOVING 5
 
 static void shorten_deadline(struct watch *watch, double seconds)
 {
-    watch->deadline = fmin(watch->deadline, seconds_now() + seconds);
+    watch->last_deadline = fmin(watch->last_deadline, seconds_now() + seconds);
+    watch->deadline = fmin(watch->deadline, watch->last_deadline);
 }
 
 static void hurry_if_failed(struct watch *watch)
@@ -47,10 +33,19 @@ static void on_begin(struct watch *watch, size_t step)
     watch->in_step = true;
     watch->step = step;
     *watch->prerequisite = '\0';
-    watch->step_started = seconds_now();
-    watch->time_limit = watch->watcher->begun(watch->watcher->context, &watch->steps[step]);
-    watch->deadline = watch->step_started + watch->time_limit;
+    watch->step_started = watch->moved = seconds_now();
+    watch->limit = watch->watcher.begun(watch->watcher.context, &watch->steps[step]);
+    watch->deadline = watch->step_started + watch->limit.still;
+    watch->last_deadline = watch->step_started + MOST_LIMITS_WHILE_MOVING * watch->limit.whole;
     hurry_if_failed(watch);
+}
+
+static void on_moving(struct watch *watch, size_t step)
+{
+    if (watch->in_step && step == watch->step) {
+        watch->moved = seconds_now();
+        watch->deadline = fmin(watch->moved + watch->limit.still, watch->last_deadline);
+    }
 }
 
 static void on_early_verdict(struct watch *watch, size_t step, const struct verdict *verdict)
@@ -71,17 +66,17 @@ static void on_steps_done(struct watch *watch, size_t steps)
 {
     watch->in_step = false;
     watch->steps_done = steps;
-    watch->deadline = seconds_now() + SECONDS_TO_LEAVE;
+    watch->deadline = watch->last_deadline = seconds_now() + SECONDS_TO_LEAVE;
 }
 
 static void on_end(struct watch *watch, size_t step, struct attempt *attempt)
 {
     attempt->step = watch->steps[step];
-    bool goes_on = watch->watcher->ended(watch->watcher->context, attempt, &watch->job->printed);
+    bool goes_on = watch->watcher.ended(watch->watcher.context, attempt, &watch->job.printed);
     on_steps_done(watch, step + 1);
     /* A job that is leaving anyway may as well tidy up. */
     watch->unwanted = !goes_on && step + 1 < watch->count && !attempt->verdict.leaves_job;
-    text_truncate(&watch->job->printed, 0);
+    text_truncate(&watch->job.printed, 0);
 }
 
 static void on_frame(struct watch *watch, const struct frame *frame)
@@ -98,6 +93,8 @@ static void on_frame(struct watch *watch, const struct frame *frame)
     } else if (frame_is(frame, "failing", 1 + VERDICT_FIELDS) && is_planned &&
                frame_verdict(frame, 1, &attempt.verdict)) {
         on_early_verdict(watch, step, &attempt.verdict);
+    } else if (frame_is(frame, "moving", 2)) {
+        on_moving(watch, step);
     } else if (frame_is(frame, "done", 0)) {
         on_steps_done(watch, watch->count);
     } else if (frame_is(frame, "dying", 2)) {
@@ -106,7 +103,7 @@ static void on_frame(struct watch *watch, const struct frame *frame)
     } else if (frame_is(frame, "prerequisite", 2)) {
         COPY_STRING(watch->prerequisite, frame->fields[1]);
     } else {
-        watch->watcher->noted(watch->watcher->context, frame);
+        watch->watcher.noted(watch->watcher.context, frame);
     }
 }
 
@@ -122,9 +119,14 @@ static struct verdict verdict_from_outside(const struct watch *watch, struct job
     COPY_STRING(verdict.blocked_by, watch->prerequisite);
     if (watch->early_step == watch->step)
         COPY_STRING(verdict.unmodelled, watch->early.unmodelled);
-    if (ending.timed_out)
-        snprintf(verdict.message, sizeof verdict.message, "no result after %.3g s",
-                 watch->time_limit);
+    if (ending.timed_out && watch->moved + watch->limit.still > watch->last_deadline)
+        snprintf(verdict.message, sizeof verdict.message,
+                 "no result after %.3g s, though the ranks were still at work",
+                 watch->last_deadline - watch->step_started);
+    else if (ending.timed_out)
+        snprintf(verdict.message, sizeof verdict.message, "no progress for %.3g s%s",
+                 watch->limit.still,
+                 watch->limit.still < watch->limit.whole ? ", after a like case had hung for its whole limit" : "");
     else if (watch->dying)
         COPY_STRING(verdict.message, "a rank died of a signal");
     else
@@ -151,22 +153,31 @@ static void report_unfinished_step(struct watch *watch, struct job_ending ending
         on_end(watch, watch->step, &attempt);
 }
 
-struct job_ending watch_job(const struct launcher *launcher, struct job *job,
-                            const struct step *steps, size_t count, const struct watcher *watcher)
+struct watch watch_start(struct watcher watcher, const struct launcher *launcher, struct job job,
+                         const struct step *steps, size_t count)
 {
-    struct watch watch = {watcher, job, steps, count, .deadline = seconds_now() + SECONDS_TO_START};
+    double deadline = seconds_now() + SECONDS_TO_START;
+    return (struct watch){watcher, launcher, job, steps, count, .deadline = deadline,
+                          .last_deadline = deadline};
+}
+
+bool watch_advance(struct watch *watch, double read_at, struct job_ending *ending)
+{
     struct frame frame;
-    enum job_event event = JOB_ENDED;
-    while (!watch.unwanted && (event = job_next(job, watch.deadline, &frame)) == JOB_FRAME) {
-        exit_if_refused(launcher, &frame, steps->entry->group->ranks);
-        on_frame(&watch, &frame);
+    enum job_event event = JOB_QUIET;
+    while (!watch->unwanted && (event = job_take(&watch->job, &frame)) == JOB_FRAME) {
+        exit_if_refused(watch->launcher, &frame, watch->steps->entry->group->ranks);
+        on_frame(watch, &frame);
     }
-    struct job_ending ending = {.timed_out = event == JOB_TIMEOUT && !watch.dying};
-    if (event == JOB_TIMEOUT || watch.unwanted)
-        job_dismiss(job);
+    /* Only a look after the deadline counts, in case it was the runner that stood still. */
+    if (event == JOB_QUIET && read_at < watch->deadline)
+        return false;
+    *ending = (struct job_ending){.timed_out = event == JOB_QUIET && !watch->dying};
+    if (event == JOB_ENDED)
+        ending->status = job_finish(&watch->job);
     else
-        ending.status = job_finish(job);
-    if (!watch.unwanted)
-        report_unfinished_step(&watch, ending);
-    return ending;
+        job_dismiss(&watch->job);
+    if (!watch->unwanted)
+        report_unfinished_step(watch, *ending);
+    return true;
 }

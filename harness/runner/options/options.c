@@ -17,6 +17,7 @@ static const char help[] =
     "  mpikinds debug ID               run one case under gdb, with no time limit and no trap\n"
     "\n"
     "In a GLOB, * also matches /. Quote it: 'api/MPI_Allreduce/cuda:device/*'\n"
+    "One that starts with ! leaves cases out: '!api/MPI_File_*'\n"
     "Any well-formed id is a case, listed or not: api/MPI_Send/cuda:device/double,n=100000,np=6\n"
     "\n"
     "Options:\n"
@@ -30,6 +31,8 @@ static const char help[] =
     "  --require KIND      count failures on KIND, such as cuda or cuda:device; repeatable\n"
     "  --baseline FILE     accept what FILE lists, and expect every other case to pass\n"
     "  --resume            carry on with the unfinished run in DIR\n"
+    "  -j, --jobs N        run N jobs at once (default: as many as fit the cores and GPUs)\n"
+    "  --shard I/N         run the Ith of N parts; 'mpikinds-report merge' joins them\n"
     "  --isolate           launch each case on its own\n"
     "  --fatal-access      a CPU access to the software GPU's memory ends the job, as on a real "
     "one\n"
@@ -62,12 +65,14 @@ static const struct option long_options[] = {
     {"label", required_argument, NULL, 'n'},
     {"memory", required_argument, NULL, 'm'},
     {"fatal-access", no_argument, NULL, 'f'},
+    {"jobs", required_argument, NULL, 'j'},
+    {"shard", required_argument, NULL, 's'},
     {0},
 };
 
 static const char *const command_names[] = {"list", "run", "debug"};
 /* The letters of long_options that each command takes. */
-static const char *const command_options[] = {"pm", "oglpqbritdnmf", "glpdk"};
+static const char *const command_options[] = {"pm", "oglpqbritdnmfjs", "glpdk"};
 
 static int choice(const char *option, const char *value, const char *const *names, int count)
 {
@@ -87,6 +92,30 @@ static double parse_timeout(const char *value)
     if (*end || !(seconds > 0 && seconds <= 1e6))
         die("--timeout must be a number of seconds above 0 and up to 1000000, not '%s'", value);
     return seconds;
+}
+
+/* Reads digits, and returns 0 unless they are a number up to `most` that `end` follows. */
+static unsigned parse_count(const char *value, char end, unsigned most)
+{
+    size_t digits = strspn(value, "0123456789");
+    unsigned long count = strtoul(value, NULL, 10);
+    return value[digits] == end && count <= most ? (unsigned)count : 0;
+}
+
+static unsigned parse_jobs(const char *value)
+{
+    unsigned jobs = parse_count(value, '\0', MAX_JOBS);
+    if (!jobs)
+        die("--jobs must be a number from 1 to %d, not '%s'", MAX_JOBS, value);
+    return jobs;
+}
+
+static void parse_shard(struct options *options, const char *value)
+{
+    options->shard = parse_count(value, '/', MAX_SHARDS);
+    options->shards = options->shard ? parse_count(strchr(value, '/') + 1, '\0', MAX_SHARDS) : 0;
+    if (!options->shard || options->shard > options->shards)
+        die("--shard must be I/N, with I from 1 to N and N up to %d, not '%s'", MAX_SHARDS, value);
 }
 
 static int choice_among(const char *option, const char *value, struct words names)
@@ -154,6 +183,8 @@ static void apply(struct options *options, int letter, char *value)
     case 'i': options->isolate = true; break;
     case 'f': options->fatal_access = true; break;
     case 't': options->timeout = parse_timeout(value); break;
+    case 'j': options->jobs = parse_jobs(value); break;
+    case 's': parse_shard(options, value); break;
     case 'd': options->io_dir = value; break;
     case 'n': options->label = value; break;
     case 'k': options->debugged_rank = value; break;
@@ -180,7 +211,7 @@ struct options parse_options(int argc, char **argv)
                               .timeout = DEFAULT_TIMEOUT};
     static char no_value[] = "";
     char given[LENGTH(long_options)] = "";
-    for (int letter; (letter = getopt_long(argc, argv, ":o:h", long_options, NULL)) != -1;) {
+    for (int letter; (letter = getopt_long(argc, argv, ":o:j:h", long_options, NULL)) != -1;) {
         if (letter == '?')
             die("unknown option '%s'" TRY_HELP, argv[optind - 1]);
         char *value = optarg ? optarg : no_value;

@@ -6,6 +6,8 @@
 #include "kinds/vendors.h"
 
 #define DEFAULT_TIMEOUT 10
+#define MAX_JOBS 256
+#define MAX_SHARDS 10000
 
 enum command { COMMAND_LIST, COMMAND_RUN, COMMAND_DEBUG };
 
@@ -29,6 +31,8 @@ struct options {
     const char *debugged_rank;
     enum profile profile;
     double timeout;
+    unsigned jobs;          /* 0 for as many as fit */
+    unsigned shard, shards; /* from 1; both are 0 for a whole run */
     bool resume, isolate, fatal_access;
 };
 

@@ -14,7 +14,7 @@ struct step {
 /* What became of a step. */
 struct attempt {
     struct step step;
-    unsigned job;
+    unsigned job, slot; /* the jobs that run at once have different slots */
     double seconds;
     bool ended_job;
     bool never_started; /* the job reached no step, so this holds for all of its group */

@@ -31,7 +31,7 @@ struct group {
     size_t index;
     const char *name;
     int ranks;
-    unsigned stage;          /* groups run in this order */
+    bool runs_alone;         /* its cases measure time, or need their ranks to overlap */
     bool is_unlisted;        /* the worker gets its cases by id, as no profile has them */
     uint32_t size;           /* cases, selected or not */
     bool requests_its_kinds; /* its cases use GPU memory, and are not about requests */
@@ -51,6 +51,7 @@ struct case_entry {
     uint64_t copies; /* these three are for its time limit; see struct test_case */
     uint8_t time_factor, seconds;
     uint8_t profile, tier;
+    uint8_t stage;     /* the cases of a cell run in this order */
     bool leads;        /* it is a corner, or it tries its features alone */
     bool is_named;     /* the user gave its id */
     bool is_follow_up; /* it is another case with some features reset */

@@ -1,13 +1,8 @@
 /*
  * The retry and skip policy, with explanations.c; docs/architecture.md has it in words.
- *
- *   FIRST_TRY ──► SETUP_CHECK ──► SECOND_TRY ──► CONTROL ──► SECOND_CONTROL ──► DONE
- *
- * A case passes over the stages that it does not need, and most go straight to DONE.
  */
-#include "policy.h"
-
 #include "explanations.h"
+#include "state.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -16,63 +11,6 @@
 #define ENDED_JOBS_PER_CELL 3
 /* A case that ends in an error keeps its buffers and communicator, so a job takes only so many. */
 #define MAX_TAINTING_STEPS 500
-/* Far more than a launch is worth, and it bounds the work of planning after each crash. */
-#define MAX_STEPS_PER_JOB 50000
-
-enum stage { FIRST_TRY, SETUP_CHECK, SECOND_TRY, CONTROL, SECOND_CONTROL, DONE };
-
-struct case_state {
-    const struct case_entry *entry;
-    enum stage stage;
-    /* The failure that is tried again, or the one that waits for its host control. */
-    struct attempt *failure;
-    struct earlier_tries earlier;
-    struct case_state *next_in_cell, *next_in_group;
-};
-
-struct job_count {
-    unsigned ended, survived; /* accepted attempts, by whether they ended their job */
-};
-
-struct cell_state {
-    struct case_state *first;
-    struct job_count tests, controls;
-    unsigned vain_retries; /* second tries that showed no fault of the library */
-    unsigned failures;     /* a bit for each outcome of its accepted attempts that failed */
-};
-
-/*
- * What a group's current job has been through. The zero value is a fresh job. A job that the
- * policy did not end, as when a run is interrupted, passes its history on to the next, so that the
- * decisions are those of an unbroken run.
- */
-struct job_history {
-    unsigned steps, tainting_steps;
-    bool runs_controls;
-    bool had_wrong_data;      /* which may have damaged other memory too */
-    bool had_unmodelled_call; /* after which the library may have switched something off */
-    const char *tainted_by;   /* the procedure or clause of the tainting steps; NULL if several */
-};
-
-struct group_state {
-    struct case_state *first; /* all before it are done */
-    struct job_history job;
-};
-
-struct policy {
-    const struct catalogue *catalogue;
-    struct policy_settings settings;
-    struct case_state *cases;
-    struct cell_state *cells;
-    struct group_state *groups;
-    struct explanations *explanations;
-    /* Causes that experiments have shown. They save other cases a second try, never a first. */
-    struct words fails_in_fresh_job, fails_on_second_use;
-    struct step steps[MAX_STEPS_PER_JOB + 1];
-    size_t progress;
-    const struct group *running;
-    bool has_skipped; /* a case of that group, so the job's plan is out of date */
-};
 
 static struct cell_state *cell_of(const struct policy *policy, const struct case_state *state)
 {
@@ -80,6 +18,42 @@ static struct cell_state *cell_of(const struct policy *policy, const struct case
 }
 
 /* --- Which failures need a retry --- */
+
+static const char *memory_of(const struct step *step)
+{
+    return step->mode == STEP_CONTROL ? "system" : step->entry->cell->memory;
+}
+
+/* What sets a step apart from the plainest of its kind, whatever its procedure. */
+static const char *values_of(const struct step *step)
+{
+    static struct text key;
+    const struct case_entry *entry = step->entry;
+    text_truncate(&key, 0);
+    text_printf(&key, "%s %s %s", memory_of(step), entry->cell->clause,
+                *entry->features ? entry->features : entry->variant);
+    return text_string(&key);
+}
+
+static bool is_known_to_hang(const struct policy *policy, const struct step *step)
+{
+    return policy->cells[step->entry->cell->index].failures & 1U << OUTCOME_HANG ||
+           (policy->hangs.count && words_have(&policy->hangs, values_of(step)));
+}
+
+bool policy_foresees_hang(const struct policy *policy, const struct step *step)
+{
+    return !policy->settings.skip_nothing && !step->entry->is_named &&
+           is_known_to_hang(policy, step);
+}
+
+/* A signal in a function is a cause in itself. Any other failure is one only with its values. */
+static bool names_its_place(const struct verdict *verdict)
+{
+    /* An abort is how malloc reports damage, whoever did it. */
+    return verdict->outcome == OUTCOME_CRASH && verdict->cause.signal &&
+           verdict->cause.signal != SIGABRT;
+}
 
 static const char *cause_of(const struct attempt *attempt)
 {
@@ -89,7 +63,8 @@ static const char *cause_of(const struct attempt *attempt)
     text_printf(&key, "%d %d %d %s %s %s %s", verdict->outcome, (int)verdict->cause.signal,
                 (int)verdict->cause.error_class, verdict->cause.function, verdict->cause.library,
                 verdict->blocked_by,
-                attempt->step.mode == STEP_CONTROL ? "system" : attempt->step.entry->cell->memory);
+                names_its_place(verdict) || *verdict->blocked_by ? memory_of(&attempt->step)
+                                                                 : values_of(&attempt->step));
     return text_string(&key);
 }
 
@@ -108,19 +83,16 @@ static bool needs_retry(const struct policy *policy, const struct case_state *st
     bool on_gpu = state->entry->cell->vendor && attempt->step.mode != STEP_CONTROL;
     bool is_confirmed = cell->failures & 1U << verdict->outcome;
     if (verdict->outcome == OUTCOME_HANG)
-        return !is_confirmed;
+        return !is_known_to_hang(policy, &attempt->step);
     if (!is_failure(verdict->outcome) || job->steps == 0)
         return false;
     if (on_gpu && job->had_unmodelled_call && !*verdict->unmodelled)
         return true;
 
     bool is_known = words_have(&policy->fails_in_fresh_job, cause_of(attempt));
-    if (verdict->outcome == OUTCOME_CRASH) {
-        /* An abort is how malloc reports damage, whoever did it. */
-        bool names_its_place = verdict->cause.signal && verdict->cause.signal != SIGABRT;
-        return !is_known || !names_its_place || job->had_wrong_data;
-    }
-    if (*verdict->blocked_by)
+    if (verdict->outcome == OUTCOME_CRASH)
+        return !is_known || !names_its_place(verdict) || job->had_wrong_data;
+    if (*verdict->blocked_by || is_known)
         return !is_known;
     if (on_gpu && (verdict->outcome == OUTCOME_HOST_ACCESS || is_confirmed))
         return false;
@@ -162,7 +134,6 @@ static bool skip_explained(void *context, const struct case_entry *entry,
     struct result result = result_skipped(entry, EXPLAINED, "a simpler case has failed");
     result.explained_by = explained_by;
     finish(policy, state, result);
-    policy->has_skipped |= policy->running == entry->group;
     return true;
 }
 
@@ -221,15 +192,17 @@ static void block_the_like(struct policy *policy, const struct case_state *block
     struct attempt foreseen = {.step = {entry, STEP_TEST}, .verdict = attempt->verdict};
     for (struct case_state *state = cell_of(policy, blocked)->first; state;
          state = state->next_in_cell)
-        if (state != blocked && state->stage == FIRST_TRY && state->entry->group == entry->group &&
+        if (state != blocked && state->stage == FIRST_TRY && compare_turns(state->entry, entry) == 0 &&
             strcmp(state->entry->prerequisite, entry->prerequisite) == 0)
             finish(policy, state, result_of(&foreseen, NULL));
 }
 
-static void block_group(struct policy *policy, struct group_state *group,
-                        const struct attempt *attempt)
+static void block_group(struct policy *policy, const struct attempt *attempt)
 {
-    for (struct case_state *state = group->first; state; state = state->next_in_group) {
+    for (struct case_state *state = policy->cases; state < policy->cases + policy->catalogue->count;
+         state++) {
+        if (state->entry->group != attempt->step.entry->group)
+            continue;
         if (state->stage < CONTROL)
             finish(policy, state, result_of(attempt, NULL));
         else if (state->stage < DONE)
@@ -250,6 +223,9 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     cell->failures |= (unsigned)failed << attempt->verdict.outcome;
     if (failed && job->steps == 0)
         words_add_once(&policy->fails_in_fresh_job, cause_of(attempt));
+    if (attempt->verdict.outcome == OUTCOME_HANG && state->stage == SECOND_TRY &&
+        state->failure->verdict.outcome == OUTCOME_HANG)
+        words_add_once(&policy->hangs, values_of(&attempt->step));
     if (state->stage >= CONTROL) {
         finish(policy, state, result_of(state->failure, attempt));
         return;
@@ -294,17 +270,6 @@ static void retry(struct policy *policy, struct case_state *state, const struct 
         excuse(state);
 }
 
-/*
- * Whether the step of a case's stage runs twice in a row. That tells a fault which needs an earlier
- * use of the same procedure from one that was caused by another case, or by chance.
- */
-static bool runs_twice(const struct case_state *state)
-{
-    if (state->stage >= CONTROL)
-        return state->failure->step.again;
-    return state->stage != FIRST_TRY && !*state->earlier.unreliable_prerequisite;
-}
-
 /* The case failed in a prerequisite, which has now run without the procedure under test. */
 static void conclude_setup_check(struct policy *policy, struct case_state *state,
                                  const struct attempt *attempt)
@@ -318,11 +283,6 @@ static void conclude_setup_check(struct policy *policy, struct case_state *state
 }
 
 /* --- Attempts --- */
-
-static enum step_mode mode_of(enum stage stage)
-{
-    return stage >= CONTROL ? STEP_CONTROL : stage == SETUP_CHECK ? STEP_SETUP : STEP_TEST;
-}
 
 static bool awaits_repeat(const struct case_state *state, const struct attempt *attempt)
 {
@@ -358,74 +318,73 @@ static bool advance(struct policy *policy, struct case_state *state, const struc
         retry(policy, state, job, attempt);
         return false;
     }
-    policy->running = state->entry->group;
-    policy->has_skipped = false;
     accept(policy, state, job, attempt);
-    return !stop_early(policy, state) && !policy->has_skipped && !policy->settings.isolate;
+    return !stop_early(policy, state) && !policy->settings.isolate;
+}
+
+static void begin_step(struct job_history *job, const struct step *step)
+{
+    bool is_control = step->mode == STEP_CONTROL;
+    if (job->group != step->entry->group || (is_control && !job->runs_controls))
+        *job = (struct job_history){step->entry->group};
+    /* What a host control has damaged must not pass for a fault on GPU memory. */
+    if (job->runs_controls && !is_control)
+        job->tainted_by = NULL;
+    job->runs_controls = is_control;
 }
 
 bool policy_take(struct policy *policy, const struct attempt *attempt)
 {
     const struct case_entry *entry = attempt->step.entry;
     struct case_state *state = &policy->cases[entry - policy->catalogue->entries];
-    struct group_state *group = &policy->groups[entry->group->index];
-    struct job_history *job = &group->job;
+    struct slot *slot = &policy->slots[attempt->slot];
+    struct job_history *job = &slot->job;
     if (attempt->never_started) {
-        block_group(policy, group, attempt);
+        block_group(policy, attempt);
         return false;
     }
-    if (job->runs_controls != (attempt->step.mode == STEP_CONTROL))
-        *job = (struct job_history){.runs_controls = !job->runs_controls};
+    begin_step(job, &attempt->step);
 
-    /* A repeat decides nothing if the step before it has decided already. */
+    /* A step decides nothing if its case has been decided since the job was planned. */
     bool is_due = state->stage != DONE && attempt->step.mode == mode_of(state->stage);
     bool goes_on = true;
     if (is_due && !awaits_repeat(state, attempt)) {
-        policy->progress++;
+        slot->has_advanced = slot->step_count > 0;
         goes_on = advance(policy, state, job, attempt);
     }
     add_to_history(job, attempt);
     goes_on &= !attempt->ended_job && !attempt->verdict.leaves_job &&
                job->tainting_steps < MAX_TAINTING_STEPS;
-    if (!goes_on)
+    if (!goes_on) {
         *job = (struct job_history){0};
+        policy->cut_short[entry->group->index]++;
+    }
     return goes_on;
 }
 
-/* --- Plans --- */
-
-static size_t add_steps(struct policy *policy, size_t count, const struct case_state *state)
+static int in_running_order(const void *left, const void *right)
 {
-    for (int again = 0; again <= runs_twice(state); again++)
-        policy->steps[count++] = (struct step){state->entry, mode_of(state->stage), again};
-    return count;
+    const struct case_entry *a = (*(struct case_state *const *)left)->entry;
+    const struct case_entry *b = (*(struct case_state *const *)right)->entry;
+    int order = compare_turns(a, b);
+    return order ? order : (a > b) - (a < b);
 }
 
-/* A second try goes first in its job. The host controls share jobs of their own, after the cases.
- */
-size_t policy_plan(struct policy *policy, const struct group *group, const struct step **steps)
+static void link_cells(struct policy *policy)
 {
-    struct case_state **first = &policy->groups[group->index].first;
-    while (*first && (*first)->stage == DONE)
-        *first = (*first)->next_in_group;
-    const struct case_state *earliest[DONE + 1] = {0};
-    for (const struct case_state *state = *first; state; state = state->next_in_group)
-        if (!earliest[state->stage])
-            earliest[state->stage] = state;
-
-    const struct case_state *second =
-        earliest[SETUP_CHECK] ? earliest[SETUP_CHECK] : earliest[SECOND_TRY];
-    enum stage stage = second || earliest[FIRST_TRY] ? FIRST_TRY : CONTROL;
-    if (stage == CONTROL)
-        second = earliest[SECOND_CONTROL];
-    size_t count = second ? add_steps(policy, 0, second) : 0;
-    for (const struct case_state *state = earliest[stage];
-         state && count < (policy->settings.isolate ? 1 : MAX_STEPS_PER_JOB);
-         state = state->next_in_group)
-        if (state->stage == stage)
-            count = add_steps(policy, count, state);
-    *steps = policy->steps;
-    return count;
+    size_t count = policy->catalogue->count;
+    struct case_state **sorted = must_allocate(count * sizeof(void *));
+    for (size_t i = 0; i < count; i++) {
+        policy->cases[i].entry = &policy->catalogue->entries[i];
+        sorted[i] = &policy->cases[i];
+    }
+    qsort(sorted, count, sizeof(void *), in_running_order);
+    for (size_t i = count; i-- > 0;) {
+        struct cell_state *cell = cell_of(policy, sorted[i]);
+        sorted[i]->next_in_cell = cell->first;
+        cell->first = cell->first_test = sorted[i];
+    }
+    free(sorted);
 }
 
 struct policy *policy_create(const struct catalogue *catalogue, struct policy_settings settings)
@@ -435,27 +394,15 @@ struct policy *policy_create(const struct catalogue *catalogue, struct policy_se
     policy->settings = settings;
     policy->cases = must_allocate(catalogue->count * sizeof *policy->cases);
     policy->cells = must_allocate(catalogue->cell_count * sizeof *policy->cells);
-    policy->groups = must_allocate(catalogue->group_count * sizeof *policy->groups);
+    policy->cut_short = must_allocate(catalogue->group_count * sizeof *policy->cut_short);
     policy->explanations = explanations_create(catalogue, skip_explained, policy);
-    for (size_t i = catalogue->count; i-- > 0;) {
-        const struct case_entry *entry = &catalogue->entries[i];
-        struct cell_state *cell = &policy->cells[entry->cell->index];
-        struct group_state *group = &policy->groups[entry->group->index];
-        policy->cases[i] =
-            (struct case_state){entry, .next_in_cell = cell->first, .next_in_group = group->first};
-        cell->first = group->first = &policy->cases[i];
-    }
+    link_cells(policy);
     for (size_t i = 0; i < catalogue->count; i++) {
         const struct case_entry *entry = &catalogue->entries[i];
         if (entry->why_absent)
             finish(policy, &policy->cases[i], result_skipped(entry, ABSENT, entry->why_absent));
     }
     return policy;
-}
-
-size_t policy_progress(const struct policy *policy)
-{
-    return policy->progress;
 }
 
 struct words policy_follow_ups(const struct policy *policy)
@@ -469,9 +416,10 @@ void policy_free(struct policy *policy)
         free(policy->cases[i].failure);
     words_free(&policy->fails_in_fresh_job);
     words_free(&policy->fails_on_second_use);
+    words_free(&policy->hangs);
     explanations_free(policy->explanations);
     free(policy->cases);
     free(policy->cells);
-    free(policy->groups);
+    free(policy->cut_short);
     free(policy);
 }

@@ -139,7 +139,7 @@ void tally_add(struct tally *tally, const struct requirements *requirements,
 struct words unmet_requirements(const struct tally *tally, const struct requirements *requirements)
 {
     struct words unmet = {0};
-    for (size_t i = 0; i < MEMORY_KIND_COUNT; i++) {
+    for (size_t i = 0; i < MEMORY_KIND_COUNT && !requirements->is_shard; i++) {
         const char *name = memory_kinds[i];
         const struct kind_tally *kind = &tally->kinds[i];
         if (!kind->cases || !kind_is_gpu(name) || !has_kind(requirements, name))
@@ -160,7 +160,8 @@ int exit_status(const struct tally *tally, const struct requirements *requiremen
 {
     if (tally->failed.count)
         return 1;
-    if (tally->evidence == 0)
+    /* A shard may have no case that applies. */
+    if (tally->evidence == 0 && (!requirements->is_shard || tally->not_passed))
         return EXIT_SETUP;
     struct words unmet = unmet_requirements(tally, requirements);
     bool falls_short = unmet.count || tally->missing.count;

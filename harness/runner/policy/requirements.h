@@ -9,6 +9,7 @@ struct requirements {
     const char *asked;         /* the list of --require */
     char *kinds;               /* a list of the kinds whose failures count */
     bool kind_keys;            /* the rules for the memory kind keys bind this library */
+    bool is_shard;             /* the cases as a whole are judged when the shards are merged */
     struct baseline *baseline; /* NULL for none */
 };
 

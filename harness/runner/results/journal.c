@@ -1,6 +1,7 @@
 #include "journal.h"
 
 #include "harness/base/json.h"
+#include "harness/runner/options/options.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -40,6 +41,7 @@ void journal_line(struct text *line, const struct attempt *attempt)
     text_add(line, "{");
     json_string_member(line, "id", attempt->step.entry->id);
     json_count_member(line, "job", attempt->job);
+    json_count_member(line, "slot", attempt->slot);
     json_string_member(line, "step", mode_names[mode]);
     json_flag_member(line, "again", attempt->step.again);
     json_string_member(line, "outcome", outcome_names[attempt->verdict.outcome]);
@@ -98,10 +100,14 @@ static const char *read_attempt(char *line, struct case_entry **sorted, size_t c
         return "its case is not one of this run";
     if (mode < 0 || outcome < 0)
         return "it has no known step or outcome";
+    double slot = json_number(json_member(line, "slot"));
+    if (!(slot >= 0 && slot < MAX_JOBS))
+        return "its slot is out of range";
 
     *attempt = (struct attempt){
         .step = {*found, modes[mode], json_is_true(json_member(line, "again"))},
         .job = (unsigned)json_number(json_member(line, "job")),
+        .slot = (unsigned)slot,
         .seconds = json_number(json_member(line, "seconds")),
         .ended_job = json_is_true(json_member(line, "ended_job")),
         .never_started = json_is_true(json_member(line, "never_started")),

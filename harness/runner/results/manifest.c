@@ -166,6 +166,8 @@ char *manifest_json(const struct run *run, bool complete)
     list_member(&out, "selection", options->globs, options->glob_count);
     string_member(&out, "memory", options->memory);
     taken_member(&out, "selection_digest", formatted("%016" PRIx64, run->catalogue.digest));
+    if (options->shards)
+        taken_member(&out, "shard", formatted("%u/%u", options->shard, options->shards));
     string_member(&out, "require", options->required);
     member(&out, "timeout");
     text_printf(&out, "%g", options->timeout);
@@ -196,6 +198,8 @@ char *manifest_json(const struct run *run, bool complete)
     taken_list_member(&out, "unmet",
                       complete ? unmet_requirements(&run->tally, &run->requirements)
                                : (struct words){0});
+    member(&out, "jobs");
+    text_printf(&out, "%u", run->launcher.jobs);
     member(&out, "launches");
     text_printf(&out, "%u", run->launcher.launches);
     member(&out, "seconds");
@@ -219,6 +223,7 @@ void manifest_resume(struct run *run, const char *earlier)
         {"selection", "other globs"},
         {"memory", "another --memory"},
         {"selection_digest", "other cases"},
+        {"shard", "another --shard"},
         {"require", "another --require"},
         {"timeout", "another --timeout"},
         {"isolate", "another --isolate"},

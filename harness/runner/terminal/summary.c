@@ -25,9 +25,11 @@ void print_heading(const struct run *run)
         puts("GPU: none, so only host memory is tested");
     printf("Cases: %zu in the %s profile", run->catalogue.count,
            profile_names[run->options.profile]);
+    if (run->options.shards)
+        printf(" (shard %u of %u)", run->options.shard, run->options.shards);
     if (run->tally.recorded > run->tally.absent)
         printf(", of which %zu are already done", run->tally.recorded);
-    puts("");
+    printf("\nJobs at once: %u\n", run->launcher.jobs);
     fflush(stdout);
 }
 
