@@ -28,16 +28,23 @@ static void apply_rule(char *rule, uint64_t feature)
             features[dimension][index] = feature;
 }
 
-static uint64_t feature_of(const struct row *row, enum dimension dimension, trait_set traits)
+static bool is_read;
+
+static void read_features(void)
 {
-    static bool is_read;
-    for (size_t i = 0; !is_read && i < LENGTH(values_of_features); i++) {
+    for (size_t i = 0; i < LENGTH(values_of_features); i++) {
         char *rules = formatted("%s", values_of_features[i]);
         for (char *rest = rules, *rule; (rule = strsep(&rest, " "));)
             apply_rule(rule, (uint64_t)1 << i);
         free(rules);
     }
     is_read = true;
+}
+
+static inline uint64_t feature_of(const struct row *row, enum dimension dimension, trait_set traits)
+{
+    if (!is_read)
+        read_features();
     return dimension == DIM_RANKS && traits & LOCAL ? 0 : features[dimension][row->at[dimension]];
 }
 

@@ -22,7 +22,7 @@ static void list(size_t cases)
                                 "",  "2--",     "2", "0",      "0",
                                 "1", "0",       "1", "0",      "0",
                                 "0", "",        "0", "0",      "0",
-                                "0", "0",       "", "0"};
+                                "0", "0",       "", "0", "0"};
         frame_begin(&frames, "case");
         for (size_t field = 0; field < LENGTH(fields); field++)
             frame_add(&frames, fields[field]);

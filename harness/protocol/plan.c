@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define MAX_PLAN_BYTES 12000
+#define MAX_PLAN_BYTES 30000
 
 static void write_last(struct plan_writer *plan)
 {

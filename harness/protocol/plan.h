@@ -9,6 +9,12 @@
 
 #include <stdbool.h>
 
+/*
+ * The cases of the worker's nth test start at n times this. So the worker need only generate those
+ * of the tests that its job gets to.
+ */
+#define POSITIONS_PER_TEST 100000
+
 enum step_mode {
     STEP_TEST = 't',
     STEP_CONTROL = 'c', /* the same case on host memory */

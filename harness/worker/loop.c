@@ -42,8 +42,12 @@ static struct verdict run_case(const struct test_case *test_case, enum step_mode
 }
 
 /* Returns whether the ranks can run another. */
-static bool run_step(const struct test_case *test_case, enum step_mode mode, size_t step)
+static bool run_step(size_t position, enum step_mode mode, size_t step)
 {
+    /* On a damaged heap the generator may crash, which must not cost the step before its end. */
+    if (!is_at_hand(position))
+        frame_flush(&frames);
+    const struct test_case *test_case = case_at(position);
     if (current.rank == 0) {
         frame_begin(&frames, "begin");
         frame_add_number(&frames, step);
@@ -62,13 +66,20 @@ static bool run_step(const struct test_case *test_case, enum step_mode mode, siz
     return !verdict.leaves_job;
 }
 
-void run_plan(const struct test_case *group, const char *plan)
+const struct test_case *first_case_of(const char *plan)
+{
+    struct plan_range range = {0};
+    plan_next(&plan, &range);
+    return case_at(range.start);
+}
+
+void run_plan(const char *plan)
 {
     bool going = true;
     size_t step = 0;
     for (struct plan_range range; going && plan_next(&plan, &range);)
         for (size_t i = 0; going && i < range.count; i++)
-            going = run_step(&group[range.start + i], range.mode, step++);
+            going = run_step(range.start + i, range.mode, step++);
     if (current.rank == 0) {
         frame_begin(&frames, "done");
         frame_end(&frames);

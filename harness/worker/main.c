@@ -190,10 +190,12 @@ int main(int argc, char **argv)
     static struct worker_options options;
     options = parse_options(argv + 3);
     bool discovering = strcmp(argv[1], "discover") == 0;
-    const struct test_case *cases = discovering   ? NULL
-                                    : options.ids ? cases_named(options.ids)
-                                                  : cases_of_group(options.group);
-    struct launch_needs needs = cases ? cases->needs : (struct launch_needs){0};
+    if (options.ids)
+        pick_from_ids(options.ids);
+    else
+        pick_from_group(options.group);
+    struct launch_needs needs =
+        discovering ? (struct launch_needs){0} : first_case_of(options.plan)->needs;
 
     frame_reserve_output();
     struct gpu_description description = {0};
@@ -220,7 +222,7 @@ int main(int argc, char **argv)
     if (discovering)
         discover(&description);
     else
-        run_plan(cases, options.plan);
+        run_plan(options.plan);
     ranks_disconnect();
     finish_mpi(world);
     if (options.linger) {

@@ -40,13 +40,9 @@ static int in_catalogue_order(const void *left, const void *right)
     return order ? order : (int)a->axes[0].filter - (int)b->axes[0].filter;
 }
 
-/* Of the tests whose suite starts a group's name, or of all for NULL. */
-static void enumerate(const char *group, case_sink *emit)
+static void sort_tests(void)
 {
     qsort(tests, test_count, sizeof(void *), in_catalogue_order);
-    for (size_t i = 0; i < test_count; i++)
-        if (!group || strncmp(group, tests[i]->topic, suite_length(tests[i])) == 0)
-            emit_cases(tests[i], emit);
 }
 
 static void (*spawned_body)(MPI_Comm parent);
@@ -99,6 +95,7 @@ static const char *group_of(const struct test_case *test)
 }
 
 static struct frame_writer catalogue;
+static size_t printed_test; /* its index */
 
 static void add_optional(const char *field)
 {
@@ -133,6 +130,7 @@ static void print_case(const struct test_case *test)
     frame_add_number(&catalogue, test->base);
     frame_add(&catalogue, text_string(&description->features));
     frame_add_number(&catalogue, test->test->runs_alone);
+    frame_add_number(&catalogue, printed_test);
     frame_end(&catalogue);
 
     const struct launch_setup *setup = test->needs.setup;
@@ -147,7 +145,9 @@ static void print_case(const struct test_case *test)
 
 void print_catalogue(void)
 {
-    enumerate(NULL, print_case);
+    sort_tests();
+    for (printed_test = 0; printed_test < test_count; printed_test++)
+        emit_cases(tests[printed_test], print_case);
     frame_flush(&catalogue);
 }
 
@@ -181,25 +181,35 @@ void print_named_cases(char *const *ids)
     frame_flush(&catalogue);
 }
 
-const struct test_case *cases_named(const char *ids)
-{
-    struct test_case *cases = NULL;
-    char *copy = formatted("%s", ids);
-    size_t count = 0;
-    for (char *rest = copy, *id; (id = strsep(&rest, "+")); count++) {
-        cases = grown(cases, count, sizeof *cases);
-        if (parse_id(id, &cases[count]))
-            die("the worker has no case called %s", id);
-    }
-    free(copy);
-    return cases;
-}
-
+/* The cases that a job's plan can name: all that it was given by id, or those of one test. */
 static struct {
-    const char *group;
+    const char *group; /* NULL for ids */
+    size_t test;
     struct test_case *cases;
     size_t count;
 } picking;
+
+static struct test_case *new_case(void)
+{
+    picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);
+    return &picking.cases[picking.count++];
+}
+
+void pick_from_ids(const char *ids)
+{
+    char *copy = formatted("%s", ids);
+    for (char *rest = copy, *id; (id = strsep(&rest, "+"));)
+        if (parse_id(id, new_case()))
+            die("the worker has no case called %s", id);
+    free(copy);
+}
+
+void pick_from_group(const char *group)
+{
+    sort_tests();
+    picking.group = group;
+    picking.test = SIZE_MAX;
+}
 
 bool memory_is_wanted(const char *memory)
 {
@@ -210,17 +220,25 @@ bool memory_is_wanted(const char *memory)
 
 static void pick_case(const struct test_case *test)
 {
-    if (strcmp(group_of(test), picking.group) != 0)
-        return;
-    picking.cases = grown(picking.cases, picking.count, sizeof *picking.cases);
-    picking.cases[picking.count++] = *test;
+    if (strcmp(group_of(test), picking.group) == 0)
+        *new_case() = *test;
 }
 
-const struct test_case *cases_of_group(const char *group)
+bool is_at_hand(size_t position)
 {
-    picking.group = group;
-    enumerate(group, pick_case);
-    if (picking.count == 0)
-        die("the worker has no group of cases called %s", group);
-    return picking.cases;
+    return !picking.group || position / POSITIONS_PER_TEST == picking.test;
+}
+
+const struct test_case *case_at(size_t position)
+{
+    if (!is_at_hand(position)) {
+        picking.test = position / POSITIONS_PER_TEST;
+        picking.count = 0;
+        if (picking.test < test_count)
+            emit_cases(tests[picking.test], pick_case);
+    }
+    if (position % POSITIONS_PER_TEST >= picking.count)
+        die("the worker has no case at position %zu. Is it of another build than the runner?",
+            position);
+    return &picking.cases[position % POSITIONS_PER_TEST];
 }

@@ -8,12 +8,14 @@
 /* --- registry.c --- */
 
 void print_catalogue(void);
-/* In the order of their positions. */
-const struct test_case *cases_of_group(const char *group);
 /* Says for each id, up to a NULL, which case it is or why it is none. */
 void print_named_cases(char *const *ids);
-/* For ids with a + between them. */
-const struct test_case *cases_named(const char *ids);
+/* One of these says what the positions of a plan refer to. The ids have a + between them. */
+void pick_from_group(const char *group);
+void pick_from_ids(const char *ids);
+/* It lasts until the next call. Unless it is at hand, the cases of its test are generated first. */
+const struct test_case *case_at(size_t position);
+bool is_at_hand(size_t position);
 void run_spawned(MPI_Comm parent);
 
 /* --- axes.c --- */
@@ -87,4 +89,5 @@ void end_long_output(void);
 /* --- io_folder.c and loop.c --- */
 
 void leave_io_folder(void);
-void run_plan(const struct test_case *group, const char *plan);
+const struct test_case *first_case_of(const char *plan);
+void run_plan(const char *plan);

@@ -1,6 +1,7 @@
 #include "entries.h"
 
 #include "harness/base/text.h"
+#include "harness/protocol/plan.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ enum {
     BASE,
     FEATURES,
     ALONE,
+    TEST,
     FIELD_COUNT,
 };
 
@@ -42,10 +44,11 @@ int compare_strings(const void *a, const void *b)
 
 const char *interned(const char *string)
 {
-    static void *known;
-    void **found = tfind(string, &known, compare_strings);
+    static void *trees[1 << 14];
+    void **known = &trees[hash_bytes(string, strlen(string)) % LENGTH(trees)];
+    void **found = tfind(string, known, compare_strings);
     if (!found)
-        found = tsearch(formatted("%s", string), &known, compare_strings);
+        found = tsearch(formatted("%s", string), known, compare_strings);
     if (!found)
         die("out of memory");
     return *found;
@@ -104,12 +107,15 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
 {
     struct cell *cell = cell_of(catalogue, frame->fields);
     struct group *group = group_of(catalogue, frame->fields[GROUP]);
+    uint32_t first_of_test = (uint32_t)frame_number(frame, TEST) * POSITIONS_PER_TEST;
+    if (group->next_position < first_of_test)
+        group->next_position = first_of_test;
     struct case_entry entry = {
         .id = frame->fields[ID],
         .outlasts_crashes = frame_number(frame, OUTLASTS_CRASHES),
         .cell = cell,
         .group = group,
-        .position = group->size++,
+        .position = group->next_position++,
         .place_in_cell = ++cell->size,
         .base = (uint32_t)frame_number(frame, BASE),
         .profile = (uint8_t)frame_number(frame, PROFILE),

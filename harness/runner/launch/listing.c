@@ -31,7 +31,8 @@ static void ask_worker(const char *request, char *const *ids, size_t count, fram
     words_add(&command, request);
     for (size_t i = 0; i < count; i++)
         words_add(&command, ids[i]);
-    struct job job = job_start(words_list(&command), (char *[]){NULL}, ROOMY);
+    /* UCX would spend a second on hooks that only a running MPI needs. */
+    struct job job = job_start(words_list(&command), (char *[]){"UCX_MEM_EVENTS=no", NULL}, ROOMY);
     double deadline = seconds_now() + SECONDS_TO_LIST;
     for (struct frame frame; job_next(&job, deadline, &frame) == JOB_FRAME;)
         handle(context, &frame);

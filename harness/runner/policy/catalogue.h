@@ -33,7 +33,7 @@ struct group {
     int ranks;
     bool runs_alone;         /* its cases measure time, or need their ranks to overlap */
     bool is_unlisted;        /* the worker gets its cases by id, as no profile has them */
-    uint32_t size;           /* cases, selected or not */
+    uint32_t next_position;  /* while the catalogue is read */
     bool requests_its_kinds; /* its cases use GPU memory, and are not about requests */
     bool has_setup;          /* it is started in an unusual way, */
     const char *requests[2]; /* for the launcher; "" for none */
@@ -56,7 +56,7 @@ struct case_entry {
     bool is_named;     /* the user gave its id */
     bool is_follow_up; /* it is another case with some features reset */
     bool moves_data, optional, about_kind_keys, outlasts_crashes;
-    uint32_t position;            /* in the group */
+    uint32_t position;            /* in the group; see plan.h */
     uint32_t place_in_cell, base; /* from 1; the base is the plain case that it varies, or 0 */
 };
 
