@@ -141,6 +141,25 @@ TEST(mapped_memory_outlives_its_handle_and_gives_it_back)
     OK(cudaFree(ordinary));
 }
 
+FRESH_TEST(allocations_of_up_to_one_mebibyte_share_a_block)
+{
+    enum { MIB = 1 << 20 };
+    char *first = device_memory(MIB, 0);
+    char *second = device_memory(MIB, 0);
+    EXPECT_EQUAL((size_t)first % (2 * MIB), 0);
+    EXPECT(second == first + MIB);
+    EXPECT_EQUAL((size_t)device_memory(MIB + 1, 0) % (2 * MIB), 0);
+    EXPECT_EQUAL((size_t)device_memory(MIB + 1, 0) % (2 * MIB), 0);
+}
+
+FRESH_TEST(the_first_small_allocation_uses_up_a_whole_block)
+{
+    OK(cudaSetDevice(0));
+    size_t before = free_device_bytes();
+    device_memory(100, 1);
+    EXPECT_EQUAL(before - free_device_bytes(), 2 << 20);
+}
+
 TEST(live_allocations_never_overlap)
 {
     enum { SLOTS = 24 };
@@ -153,7 +172,7 @@ TEST(live_allocations_never_overlap)
             EXPECT_EQUAL(device_byte(memory[slot] + size[slot] - 1), slot);
         }
         OK(cudaFree(memory[slot]));
-        size[slot] = 1 + random_below(40000);
+        size[slot] = 1 + random_below(step % 4 ? 40000 : 3 << 20);
         memory[slot] = device_memory(size[slot], (int)slot);
     }
     for (int slot = 0; slot < SLOTS; slot++)

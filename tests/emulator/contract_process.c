@@ -37,8 +37,6 @@ TEST(the_driver_needs_cuinit_and_a_context)
     OK(run_in_fresh_process("helper_start_up", NULL, 0));
 }
 
-CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device);
-
 TEST(a_created_context_is_current_and_owns_what_is_allocated_in_it)
 {
     CUcontext primary;

@@ -10,6 +10,17 @@
 
 #define OK(call) EXPECT_EQUAL(call, 0)
 
+/* A test whose body has a process of its own, which has not used the GPU yet. */
+#define FRESH_TEST(name)                                                                           \
+    TEST(name)                                                                                     \
+    {                                                                                              \
+        OK(run_in_fresh_process("helper_" #name, NULL, 0));                                        \
+    }                                                                                              \
+    TEST(helper_##name)
+
+/* The form of CUDA 3.2 to 12, which the newer headers no longer declare. */
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device);
+
 static inline char *device_memory(size_t size, int fill)
 {
     void *memory = NULL;
@@ -24,4 +35,13 @@ static inline int device_byte(const void *address)
     unsigned char byte = 0;
     OK(cudaMemcpy(&byte, address, 1, cudaMemcpyDefault));
     return byte;
+}
+
+static inline size_t free_device_bytes(void)
+{
+    size_t unused = 0;
+    size_t total = 0;
+    OK(cudaMemGetInfo(&unused, &total));
+    EXPECT(unused <= total);
+    return unused;
 }

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -70,33 +71,44 @@ TEST(an_asynchronous_copy_finishes_late)
     OK(cudaFree(device));
 }
 
-TEST(a_stale_import_does_not_see_the_memory_that_took_its_place)
+/* Runs in a child, which the software GPU allows after a fork. */
+static bool import_until_told(cudaIpcMemHandle_t handle, int parent)
 {
-    int to_parent[2];
-    int to_child[2];
-    cudaIpcMemHandle_t handle;
+    char *imported = NULL;
     char token = 0;
-    OK(pipe(to_parent));
-    OK(pipe(to_child));
-    char *memory = device_memory(100, 1);
+    cudaIpcOpenMemHandle((void **)&imported, handle, cudaIpcMemLazyEnablePeerAccess);
+    bool met = write(parent, &token, 1) == 1 && read(parent, &token, 1) == 1;
+    uint64_t copies = control()->counts().ipc_copies;
+    return met && device_byte(imported) == 1 && control()->counts().ipc_copies == copies + 1 &&
+           control()->expose(imported) && imported[0] == 1 &&
+           cudaIpcCloseMemHandle(imported) == cudaSuccess;
+}
+
+TEST(a_reused_address_has_other_memory_and_closing_gives_the_old_back)
+{
+    int ends[2];
+    char token = 0;
+    cudaIpcMemHandle_t handle;
+    OK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
+    size_t before = free_device_bytes();
+    char *memory = device_memory(4 << 20, 1);
     OK(cudaIpcGetMemHandle(&handle, memory));
     fflush(stdout);
-    if (fork() == 0) {
-        void *imported = NULL;
-        cudaIpcOpenMemHandle(&imported, handle, cudaIpcMemLazyEnablePeerAccess);
-        uint64_t copies = control()->counts().ipc_copies;
-        bool fresh = device_byte(imported) == 1 && control()->counts().ipc_copies == copies + 1;
-        bool met = write(to_parent[1], &token, 1) == 1 && read(to_child[0], &token, 1) == 1;
-        _exit(!(fresh && met && device_byte(imported) != 2));
-    }
-    EXPECT_EQUAL(read(to_parent[0], &token, 1), 1);
+    if (fork() == 0)
+        _exit(!import_until_told(handle, ends[1]));
+    close(ends[1]);
+    EXPECT_EQUAL(read(ends[0], &token, 1), 1);
     OK(cudaFree(memory));
-    EXPECT(device_memory(100, 2) == memory);
-    EXPECT_EQUAL(write(to_child[1], &token, 1), 1);
+    EXPECT(device_memory(4 << 20, 2) == memory);
+    EXPECT(control()->expose(memory) && memory[0] == 2);
+    OK(cudaFree(memory));
+    EXPECT_EQUAL(free_device_bytes(), before - (4 << 20));
+    EXPECT_EQUAL(write(ends[0], &token, 1), 1);
     int status = -1;
     wait(&status);
     OK(status);
-    OK(cudaFree(memory));
+    EXPECT_EQUAL(free_device_bytes(), before);
+    close(ends[0]);
 }
 
 static char last_call[96];

@@ -16,7 +16,7 @@ size_t arena_round(size_t size)
 
 size_t arena_take(struct arena *arena, size_t size)
 {
-    if (size > EMU_DEVICE_BYTES)
+    if (size > arena->capacity - arena->used)
         return SIZE_MAX;
     size = arena_round(size);
     for (struct arena_gap **link = &arena->gaps; *link; link = &(*link)->next) {
@@ -26,21 +26,24 @@ size_t arena_take(struct arena *arena, size_t size)
         size_t offset = gap->offset;
         gap->offset += size;
         gap->size -= size;
+        arena->used += size;
         if (gap->size == 0) {
             *link = gap->next;
             free(gap);
         }
         return offset;
     }
-    if (size > EMU_DEVICE_BYTES - arena->top)
+    if (size > arena->capacity - arena->top)
         return SIZE_MAX;
     arena->top += size;
+    arena->used += size;
     return arena->top - size;
 }
 
 void arena_give(struct arena *arena, size_t offset, size_t size)
 {
     size_t end = offset + arena_round(size);
+    arena->used -= end - offset;
     struct arena_gap **link = &arena->gaps;
     while (*link && (*link)->offset + (*link)->size < offset)
         link = &(*link)->next;

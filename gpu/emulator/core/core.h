@@ -24,6 +24,7 @@ void *emu_new(size_t size);
 /* --- memory.c --- */
 
 #define EMU_DEVICE_BYTES ((size_t)8 << 30)
+#define EMU_BLOCK_BYTES ((size_t)2 << 20)
 
 enum emu_kind {
     EMU_DEVICE,
@@ -35,22 +36,26 @@ enum emu_kind {
     EMU_REGISTERED,
 };
 
+/* Memory is mapped, and shared between processes, in whole blocks. */
+struct emu_block {
+    char *address, *backing; /* as in a region */
+    size_t size;             /* a multiple of EMU_BLOCK_BYTES */
+    uint64_t id;
+};
+
 struct emu_region {
     enum emu_kind kind;
     char *address; /* what callers see; the CPU cannot reach it if this is device memory */
     char *backing; /* the same bytes, for the copy engine */
     size_t size;
-    uint64_t id;    /* never reused in a process */
-    bool exposed;   /* a trapped CPU access has opened `address` */
-    bool sync_ops;  /* the caller's own flag, kept for it */
-    void *owner;    /* for EMU_MAPPED, the front's handle of the memory */
-    void *context;  /* the front's, in which the range was made */
-    bool no_access; /* for EMU_MAPPED, the device has not been granted access yet */
-    struct {
-        const volatile uint64_t *live_id; /* in the exporter's memory */
-        uint64_t id;
-        int opens;
-    } import;
+    uint64_t id;             /* never reused in a process */
+    bool exposed;            /* a trapped CPU access has opened `address` */
+    bool sync_ops;           /* the caller's own flag, kept for it */
+    void *owner;             /* for EMU_MAPPED, the front's handle of the memory */
+    void *context;           /* the front's, in which the range was made */
+    bool no_access;          /* for EMU_MAPPED, the device has not been granted access yet */
+    int opens;               /* for EMU_IMPORTED */
+    struct emu_block *block; /* NULL for EMU_MAPPED and EMU_REGISTERED */
 };
 
 static inline bool emu_on_device(const struct emu_region *region)
@@ -61,21 +66,27 @@ static inline bool emu_on_device(const struct emu_region *region)
 /* NULL when the memory is used up. For EMU_DEVICE, EMU_POOLED, EMU_MANAGED and EMU_PINNED. */
 struct emu_region *emu_allocate(enum emu_kind kind, size_t size);
 void emu_free(struct emu_region *region);
+/* Fresh addresses, or NULL. `protection` is that of mmap, and munmap gives them back. */
+void *emu_reserve(size_t size, size_t alignment, int protection);
 
-/* Device memory with no address yet, as an offset; SIZE_MAX when it is used up. */
+/* --- physical.c --- */
+
+/* Whole blocks of device memory with no address yet, as an offset; SIZE_MAX when it is used up. */
 size_t emu_create_physical(size_t size);
+/* The memory keeps its contents, and stays in use, until every importer has closed it. */
 void emu_release_physical(size_t offset, size_t size);
+size_t emu_unused_physical(void);
 struct emu_region *emu_map_physical(void *address, size_t offset, size_t size);
 void emu_unmap_physical(struct emu_region *region);
 
 /* --- regions.c --- */
 
+uint64_t emu_new_id(void);
 struct emu_region *emu_add_region(enum emu_kind kind, void *address, void *backing, size_t size);
 void emu_remove_region(struct emu_region *region);
 /* The first region that overlaps the range, or NULL. */
 struct emu_region *emu_overlapping(const void *address, size_t size);
 struct emu_region *emu_region_at(const void *address);
-struct emu_region *emu_imported_region(const volatile uint64_t *live_id, uint64_t id);
 bool emu_expose(const void *address);
 void emu_conceal(void);
 
@@ -94,7 +105,8 @@ void emu_hide_from_cpu(const struct emu_region *region);
 struct emu_ipc_handle {
     uint64_t magic; /* no padding anywhere: callers compare handles as bytes */
     int32_t pid, descriptor;
-    uint64_t offset, size, id;
+    uint64_t offset, size; /* of the allocation, in the owner's device memory */
+    uint64_t block_id;
 };
 
 enum emu_import_result { EMU_IMPORT_OK, EMU_IMPORT_INVALID, EMU_IMPORT_OWN, EMU_IMPORT_FAILED };

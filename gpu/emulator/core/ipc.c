@@ -1,8 +1,9 @@
 /* Device memory of other processes on this host, reached through the owner's descriptor. */
-#include "arena.h"
+#include "physical.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,15 +14,25 @@ static struct peer {
     char *backing;
 } * peers;
 
+/* Opening an allocation maps its whole block, and keeps the owner from reusing that memory. */
+static struct peer_block {
+    struct emu_block block;
+    struct peer_block *next;
+    struct block_state *state;
+    uint64_t exported_id;
+    int regions;
+} * peer_blocks;
+
+/* It names a place in a block, so a later allocation in the same place has the same handle. */
 struct emu_ipc_handle emu_export(const struct emu_region *region)
 {
     return (struct emu_ipc_handle){
         .magic = EMU_IPC_MAGIC,
         .pid = getpid(),
-        .descriptor = emu_device_memory.descriptor,
-        .offset = (uint64_t)(region->backing - emu_device_memory.backing),
+        .descriptor = emu_device_file.descriptor,
+        .offset = (uint64_t)(region->backing - emu_device_file.backing),
         .size = region->size,
-        .id = region->id,
+        .block_id = region->block->id,
     };
 }
 
@@ -36,7 +47,8 @@ static struct peer *peer_of(const struct emu_ipc_handle *handle)
     int descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
-    char *backing = mmap(NULL, ARENA_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    char *backing =
+        mmap(NULL, DEVICE_FILE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (backing == MAP_FAILED) {
         close(descriptor);
         return NULL;
@@ -53,6 +65,81 @@ static enum emu_import_result cannot_reach_peer(void)
     return EMU_IMPORT_FAILED;
 }
 
+static size_t offset_in_block(const struct emu_ipc_handle *handle)
+{
+    return handle->offset % EMU_BLOCK_BYTES;
+}
+
+static struct emu_region *add_import(struct peer_block *mapped, const struct emu_ipc_handle *handle)
+{
+    size_t offset = offset_in_block(handle);
+    struct emu_region *region = emu_add_region(EMU_IMPORTED, mapped->block.address + offset,
+                                               mapped->block.backing + offset, handle->size);
+    region->block = &mapped->block;
+    mapped->regions++;
+    emu_show_to_cpu(region);
+    emu_counts.mapped_peer_bytes += handle->size;
+    return region;
+}
+
+/*
+ * NULL if the block has to be mapped. It is mapped a second time if an earlier allocation of
+ * another size is still open in the same place.
+ */
+static struct emu_region *import_from_mapped_block(const struct block_state *state,
+                                                   const struct emu_ipc_handle *handle)
+{
+    struct peer_block *with_room = NULL;
+    for (struct peer_block *mapped = peer_blocks; mapped; mapped = mapped->next) {
+        if (mapped->state != state || mapped->exported_id != handle->block_id)
+            continue;
+        const char *address = mapped->block.address + offset_in_block(handle);
+        struct emu_region *open = emu_overlapping(address, handle->size);
+        if (!open)
+            with_room = mapped;
+        else if (open->address == address && open->size == handle->size)
+            return open;
+    }
+    return with_room && state->id == handle->block_id ? add_import(with_room, handle) : NULL;
+}
+
+static enum emu_import_result map_block(const struct peer *peer, struct block_state *state,
+                                        const struct emu_ipc_handle *handle,
+                                        struct emu_region **region)
+{
+    state->importers++;
+    if (state->id != handle->block_id) {
+        state->importers--;
+        return EMU_IMPORT_INVALID;
+    }
+    size_t offset = handle->offset - offset_in_block(handle);
+    size_t size = block_size_for(handle->size);
+    char *address = mmap(NULL, size, PROT_NONE, MAP_SHARED, peer->descriptor, (off_t)offset);
+    if (address == MAP_FAILED) {
+        state->importers--;
+        return cannot_reach_peer();
+    }
+    struct peer_block *mapped = emu_new(sizeof *mapped);
+    *mapped = (struct peer_block){.block = {address, peer->backing + offset, size, emu_new_id()},
+                                  .next = peer_blocks,
+                                  .state = state,
+                                  .exported_id = handle->block_id};
+    peer_blocks = mapped;
+    *region = add_import(mapped, handle);
+    return EMU_IMPORT_OK;
+}
+
+static void unmap_block(struct peer_block *mapped)
+{
+    struct peer_block **link = &peer_blocks;
+    while (*link != mapped)
+        link = &(*link)->next;
+    *link = mapped->next;
+    munmap(mapped->block.address, mapped->block.size);
+    mapped->state->importers--;
+    free(mapped);
+}
+
 enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_too,
                                   struct emu_region **region)
 {
@@ -64,34 +151,23 @@ enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_
     if (!peer)
         return cannot_reach_peer();
 
-    const volatile uint64_t *live_id = arena_live_id(peer->backing, handle->offset);
-    *region = emu_imported_region(live_id, handle->id);
-    if (!*region) {
-        if (*live_id != handle->id)
-            return EMU_IMPORT_INVALID;
-        void *address = mmap(NULL, handle->size, PROT_NONE, MAP_SHARED, peer->descriptor,
-                             (off_t)handle->offset);
-        if (address == MAP_FAILED)
-            return cannot_reach_peer();
-        *region =
-            emu_add_region(EMU_IMPORTED, address, peer->backing + handle->offset, handle->size);
-        (*region)->import.live_id = live_id;
-        (*region)->import.id = handle->id;
-        emu_show_to_cpu(*region);
-        emu_counts.mapped_peer_bytes += handle->size;
-    }
-    (*region)->import.opens++;
-    return EMU_IMPORT_OK;
+    struct block_state *state = block_state_at(peer->backing, handle->offset);
+    *region = import_from_mapped_block(state, handle);
+    enum emu_import_result result =
+        *region ? EMU_IMPORT_OK : map_block(peer, state, handle, region);
+    if (result == EMU_IMPORT_OK)
+        (*region)->opens++;
+    return result;
 }
 
 void emu_close_import(struct emu_region *region)
 {
-    if (--region->import.opens > 0)
+    if (--region->opens > 0)
         return;
     emu_wait_for_device();
-    void *address = region->address;
-    size_t size = region->size;
-    emu_counts.mapped_peer_bytes -= size;
+    struct peer_block *mapped = (struct peer_block *)region->block;
+    emu_counts.mapped_peer_bytes -= region->size;
     emu_remove_region(region);
-    munmap(address, size);
+    if (--mapped->regions == 0)
+        unmap_block(mapped);
 }

@@ -24,6 +24,11 @@ static size_t first_ending_after(const void *address)
     return low;
 }
 
+uint64_t emu_new_id(void)
+{
+    return ++last_id;
+}
+
 struct emu_region *emu_add_region(enum emu_kind kind, void *address, void *backing, size_t size)
 {
     if (count == capacity) {
@@ -36,7 +41,7 @@ struct emu_region *emu_add_region(enum emu_kind kind, void *address, void *backi
     }
     struct emu_region *region = emu_new(sizeof *region);
     *region = (struct emu_region){
-        .kind = kind, .address = address, .backing = backing, .size = size, .id = ++last_id};
+        .kind = kind, .address = address, .backing = backing, .size = size, .id = emu_new_id()};
     size_t index = first_ending_after(address);
     memmove(regions + index + 1, regions + index, (count++ - index) * sizeof(void *));
     regions[index] = region;
@@ -71,14 +76,6 @@ struct emu_region *emu_overlapping(const void *address, size_t size)
 struct emu_region *emu_region_at(const void *address)
 {
     return emu_overlapping(address, 1);
-}
-
-struct emu_region *emu_imported_region(const volatile uint64_t *live_id, uint64_t id)
-{
-    for (size_t i = 0; i < count; i++)
-        if (regions[i]->import.live_id == live_id && regions[i]->import.id == id)
-            return regions[i];
-    return NULL;
 }
 
 bool emu_expose(const void *address)

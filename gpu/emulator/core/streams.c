@@ -8,14 +8,11 @@
 #include <string.h>
 
 #define POLLS_BEFORE_DONE 2
-#define STALE_BYTE 0xdd
 
 /* One end of a transfer. */
 struct end {
     char *bytes;
     bool pageable;
-    const volatile uint64_t *live_id; /* set for imported memory */
-    uint64_t id;
 };
 
 struct work {
@@ -65,19 +62,9 @@ bool emu_is_stream(const void *candidate)
     return false;
 }
 
-/* An import whose owner has freed the memory no longer reaches whatever is there now. */
-static bool is_stale(const struct end *end)
-{
-    return end->live_id && *end->live_id != end->id;
-}
-
 static void perform(const struct work *work)
 {
-    if (is_stale(&work->to))
-        return;
-    if (is_stale(&work->from))
-        memset(work->to.bytes, STALE_BYTE, work->size);
-    else if (work->from.bytes)
+    if (work->from.bytes)
         memmove(work->to.bytes, work->from.bytes, work->size);
     else
         memset(work->to.bytes, work->value, work->size);
@@ -148,8 +135,7 @@ static bool resolve(const void *address, size_t size, struct end *end)
     size_t offset = region ? (size_t)((const char *)address - region->address) : 0;
     bool fits = region && size <= region->size - offset;
     if (fits && !region->no_access) {
-        *end = (struct end){region->backing + offset, false, region->import.live_id,
-                            region->import.id};
+        *end = (struct end){region->backing + offset, false};
         return true;
     }
     *end = (struct end){.bytes = (char *)address, .pageable = true};
@@ -163,7 +149,6 @@ bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_
         return true;
     if (!resolve(to, size, &work.to) || !resolve(from, size, &work.from))
         return false;
-    emu_counts.ipc_copies += work.to.live_id || work.from.live_id;
     queue(stream, work);
     /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
     const struct emu_region *source = emu_region_at(from);
@@ -171,6 +156,8 @@ bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_
     if ((!source || source->kind >= EMU_PINNED) && (!target || target->kind >= EMU_PINNED))
         finish(stream);
     emu_counts.copies += (source && emu_on_device(source)) || (target && emu_on_device(target));
+    emu_counts.ipc_copies +=
+        (source && source->kind == EMU_IMPORTED) || (target && target->kind == EMU_IMPORTED);
     return true;
 }
 

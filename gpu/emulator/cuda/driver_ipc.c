@@ -23,13 +23,18 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_context());
-    if (!pointer || flags & ~CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS)
+    if (!pointer || flags != CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS)
         return CUDA_ERROR_INVALID_VALUE;
     struct emu_ipc_handle exported;
     memcpy(&exported, &handle, sizeof exported);
     struct emu_region *region;
     switch (emu_import(&exported, false, &region)) {
     case EMU_IMPORT_OK:
+        /* Only one context of a process may have a handle open. */
+        if (region->context && region->context != driver_current_context()) {
+            emu_close_import(region);
+            return CUDA_ERROR_INVALID_HANDLE;
+        }
         region->context = driver_current_context();
         *pointer = (CUdeviceptr)region->address;
         return CUDA_SUCCESS;
@@ -42,9 +47,9 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
 CUresult cuIpcCloseMemHandle(CUdeviceptr pointer)
 {
     EMU_LOCKED;
-    RETURN_IF_ERROR(driver_need_init());
+    RETURN_IF_ERROR(driver_need_context());
     struct emu_region *region = emu_region_at((void *)pointer);
-    if (!region || region->kind != EMU_IMPORTED)
+    if (!region || region->kind != EMU_IMPORTED || (CUdeviceptr)region->address != pointer)
         return CUDA_ERROR_INVALID_VALUE;
     emu_close_import(region);
     return CUDA_SUCCESS;

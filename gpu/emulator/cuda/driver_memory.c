@@ -70,6 +70,17 @@ CUresult hookable_free_async(CUdeviceptr pointer, CUstream handle)
     return release((void *)pointer, 1U << EMU_DEVICE | 1U << EMU_POOLED);
 }
 
+CUresult cuMemGetInfo(size_t *unused, size_t *total)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_context());
+    if (unused)
+        *unused = emu_unused_physical();
+    if (total)
+        *total = EMU_DEVICE_BYTES;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
 {
     RETURN_IF_ERROR(driver_need_init());

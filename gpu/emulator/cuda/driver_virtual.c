@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define GRANULARITY ((size_t)2 << 20)
+#define GRANULARITY EMU_BLOCK_BYTES
 
 struct physical {
     CUmemAllocationProp properties;
@@ -45,15 +45,10 @@ CUresult cuMemAddressReserve(CUdeviceptr *pointer, size_t size, size_t alignment
         return CUDA_ERROR_INVALID_VALUE;
     if (alignment < GRANULARITY)
         alignment = GRANULARITY;
-    char *range =
-        mmap(NULL, size + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (range == MAP_FAILED)
+    char *range = emu_reserve(size, alignment, PROT_NONE);
+    if (!range)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    size_t lead = -(uintptr_t)range & (alignment - 1);
-    if (lead)
-        munmap(range, lead);
-    munmap(range + lead + size, alignment - lead);
-    *pointer = (CUdeviceptr)(range + lead);
+    *pointer = (CUdeviceptr)range;
     return CUDA_SUCCESS;
 }
 

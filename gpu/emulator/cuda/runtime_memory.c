@@ -68,6 +68,11 @@ cudaError_t cudaFreeHost(void *pointer)
     return THROUGH_DRIVER(DIRECT(cuMemFreeHost)(pointer));
 }
 
+cudaError_t cudaMemGetInfo(size_t *unused, size_t *total)
+{
+    return THROUGH_DRIVER(cuMemGetInfo(unused, total));
+}
+
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags)
 {
     return THROUGH_DRIVER(cuMemHostRegister(pointer, size, flags));
