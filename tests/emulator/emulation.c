@@ -111,6 +111,21 @@ TEST(a_reused_address_has_other_memory_and_closing_gives_the_old_back)
     close(ends[0]);
 }
 
+/* A real driver may crash on these. */
+FRESH_TEST(the_handles_from_before_a_reset_are_refused)
+{
+    cudaStream_t stream;
+    cudaEvent_t event;
+    OK(cudaStreamCreate(&stream));
+    OK(cudaEventCreate(&event));
+    OK(cudaDeviceReset());
+    EXPECT_EQUAL(cuCtxGetApiVersion(NULL, &(unsigned){0}), CUDA_ERROR_INVALID_CONTEXT);
+    EXPECT_EQUAL(cuEventDestroy(event), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    OK(cudaSetDevice(0));
+    EXPECT_EQUAL(cuEventQuery(event), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    EXPECT_EQUAL(cuStreamQuery(stream), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+}
+
 static char last_call[96];
 static enum emulator_limit last_limit;
 

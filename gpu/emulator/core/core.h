@@ -87,6 +87,8 @@ void emu_remove_region(struct emu_region *region);
 /* The first region that overlaps the range, or NULL. */
 struct emu_region *emu_overlapping(const void *address, size_t size);
 struct emu_region *emu_region_at(const void *address);
+/* The region with the lowest address that ends after this one, or NULL. */
+struct emu_region *emu_region_from(const void *address);
 bool emu_expose(const void *address);
 void emu_conceal(void);
 
@@ -131,6 +133,9 @@ struct emu_stream *emu_default_stream(void);
 struct emu_stream *emu_create_stream(bool blocking);
 void emu_destroy_stream(struct emu_stream *stream);
 bool emu_is_stream(const void *candidate);
+/* A number that the front keeps with the stream. */
+void emu_set_stream_owner(struct emu_stream *stream, uint64_t owner);
+uint64_t emu_stream_owner(const struct emu_stream *stream);
 
 /* Both return false, and queue nothing, if a range leaves its allocation. */
 bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size);

@@ -65,12 +65,16 @@ void emu_remove_region(struct emu_region *region)
     free(region);
 }
 
-struct emu_region *emu_overlapping(const void *address, size_t size)
+struct emu_region *emu_region_from(const void *address)
 {
     size_t index = first_ending_after(address);
-    if (index < count && (uintptr_t)regions[index]->address < (uintptr_t)address + size)
-        return regions[index];
-    return NULL;
+    return index < count ? regions[index] : NULL;
+}
+
+struct emu_region *emu_overlapping(const void *address, size_t size)
+{
+    struct emu_region *region = emu_region_from(address);
+    return region && (uintptr_t)region->address < (uintptr_t)address + size ? region : NULL;
 }
 
 struct emu_region *emu_region_at(const void *address)

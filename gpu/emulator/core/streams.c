@@ -28,6 +28,7 @@ struct emu_stream {
     bool blocking, destroyed;
     struct work *first, *last;
     uint64_t queued, done;
+    uint64_t owner;
     int polls;
 };
 
@@ -60,6 +61,16 @@ bool emu_is_stream(const void *candidate)
         if (stream == candidate)
             return !stream->destroyed;
     return false;
+}
+
+void emu_set_stream_owner(struct emu_stream *stream, uint64_t owner)
+{
+    stream->owner = owner;
+}
+
+uint64_t emu_stream_owner(const struct emu_stream *stream)
+{
+    return stream->owner;
 }
 
 static void perform(const struct work *work)

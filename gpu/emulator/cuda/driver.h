@@ -14,6 +14,10 @@ INTERNAL CUresult driver_need_context(void);
 INTERNAL CUresult driver_stream(CUstream handle, struct emu_stream **stream);
 
 INTERNAL CUcontext driver_current_context(void); /* NULL if the thread has none */
+/* Streams and events keep this id, because a reset gives the primary context a new one. */
+INTERNAL uint64_t driver_current_context_id(void);
+INTERNAL CUcontext driver_context_with_id(uint64_t id); /* NULL once it is destroyed */
+INTERNAL void driver_free_memory_of(CUcontext context);
 INTERNAL CUmemoryPool driver_default_pool(void);
 INTERNAL CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size);
 

@@ -1,15 +1,20 @@
 /* Contexts, and each thread's stack of current ones. They all share the device's memory. */
 #include "driver.h"
 
+#include <stdatomic.h>
+
+#define API_VERSION 3020
 #define MAX_CONTEXTS 64
 #define MAX_DEPTH 64
 
 static struct CUctx_st {
-    int retains;
-    unsigned int flags;
+    /* Atomic, so that the check before each copy needs no lock. */
+    _Atomic uint64_t id; /* 0 while it is destroyed */
+    atomic_uint flags;
 } contexts[MAX_CONTEXTS];
 static struct CUctx_st *const primary = contexts;
 static int context_count = 1;
+static int primary_retains;
 
 static _Thread_local CUcontext stack[MAX_DEPTH];
 static _Thread_local int depth;
@@ -17,6 +22,32 @@ static _Thread_local int depth;
 CUcontext driver_current_context(void)
 {
     return depth ? stack[depth - 1] : NULL;
+}
+
+uint64_t driver_current_context_id(void)
+{
+    return depth ? driver_current_context()->id : 0;
+}
+
+CUcontext driver_context_with_id(uint64_t id)
+{
+    for (int i = 0; i < context_count; i++)
+        if (contexts[i].id == id)
+            return &contexts[i];
+    return NULL;
+}
+
+static void activate(CUcontext context)
+{
+    static uint64_t last_id;
+    if (!context->id)
+        context->id = ++last_id;
+}
+
+static void destroy(CUcontext context)
+{
+    driver_free_memory_of(context);
+    context->id = 0;
 }
 
 static bool is_context(CUcontext context)
@@ -30,11 +61,10 @@ static bool is_context(CUcontext context)
 
 CUresult driver_need_context(void)
 {
-    EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_init());
     if (depth == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    return driver_current_context()->retains ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver_current_context()->id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
 /* The form of CUDA 3.2 to 12, which the newer headers no longer declare. */
@@ -47,18 +77,18 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device)
     if (context_count == MAX_CONTEXTS)
         return driver_unmodelled("so many contexts");
     *context = &contexts[context_count++];
-    **context = (struct CUctx_st){1, flags};
+    (*context)->flags = flags;
+    activate(*context);
     return cuCtxPushCurrent(*context);
 }
 
-/* The context's allocations stay, where the real driver frees them. */
 CUresult cuCtxDestroy(CUcontext context)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_init());
-    if (!is_context(context) || context == primary || !context->retains)
+    if (!is_context(context) || context == primary || !context->id)
         return context ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_VALUE;
-    context->retains = 0;
+    destroy(context);
     depth -= context == driver_current_context();
     return CUDA_SUCCESS;
 }
@@ -69,7 +99,8 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
     RETURN_IF_ERROR(driver_need_device(device));
     if (!context)
         return CUDA_ERROR_INVALID_VALUE;
-    primary->retains++;
+    primary_retains++;
+    activate(primary);
     *context = primary;
     return CUDA_SUCCESS;
 }
@@ -78,20 +109,30 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_device(device));
-    if (primary->retains == 0)
+    if (primary_retains == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    primary->retains--;
+    if (--primary_retains == 0)
+        destroy(primary);
+    return CUDA_SUCCESS;
+}
+
+/* Those who have retained the context still have to release it. */
+CUresult cuDevicePrimaryCtxReset(CUdevice device)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_device(device));
+    destroy(primary);
+    primary->flags = 0;
     return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *active)
 {
-    EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_device(device));
     if (!flags || !active)
         return CUDA_ERROR_INVALID_VALUE;
     *flags = primary->flags;
-    *active = primary->retains > 0;
+    *active = primary->id != 0;
     return CUDA_SUCCESS;
 }
 
@@ -141,14 +182,33 @@ CUresult cuCtxGetDevice(CUdevice *device)
     return cuDeviceGet(device, 0);
 }
 
+/* NULL stands for the current context. */
+static CUresult named_or_current(CUcontext *context)
+{
+    RETURN_IF_ERROR(driver_need_init());
+    if (!*context)
+        *context = driver_current_context();
+    return is_context(*context) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
-    RETURN_IF_ERROR(context ? driver_need_init() : driver_need_context());
-    if (context && !is_context(context))
-        return CUDA_ERROR_INVALID_CONTEXT;
+    RETURN_IF_ERROR(named_or_current(&context));
     if (!id)
         return CUDA_ERROR_INVALID_VALUE;
-    *id = 1 + (unsigned long long)((context ? context : driver_current_context()) - contexts);
+    *id = context->id;
+    return *id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
+/* UCX asks this to learn whether a context is still there. */
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned int *version)
+{
+    RETURN_IF_ERROR(named_or_current(&context));
+    if (!context->id)
+        return CUDA_ERROR_INVALID_CONTEXT;
+    if (!version)
+        return CUDA_ERROR_INVALID_VALUE;
+    *version = API_VERSION;
     return CUDA_SUCCESS;
 }
 

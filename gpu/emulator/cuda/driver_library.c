@@ -63,7 +63,15 @@ CUresult cuGetErrorString(CUresult result, const char **text)
     return error ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-/* Gives the newest form of a function. For those modelled here it is the one of CUDA 11 to 13. */
+/* The later forms of these have more arguments, which a caller of an earlier version lacks. */
+static bool wants_first_form(const char *symbol, int version)
+{
+    return (version < 12050 && strcmp(symbol, "cuStreamGetCtx") == 0) ||
+           (version < 13000 &&
+            (strcmp(symbol, "cuCtxGetDevice") == 0 || strcmp(symbol, "cuCtxSynchronize") == 0));
+}
+
+/* Gives the newest form of most functions. For those modelled here it is that of CUDA 11 to 13. */
 CUresult cuGetProcAddress(const char *symbol, void **function, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult *status)
 {
@@ -77,7 +85,8 @@ CUresult cuGetProcAddress(const char *symbol, void **function, int version, cuui
     *function = NULL;
     for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes && !*function; i++) {
         char name[128];
-        snprintf(name, sizeof name, "%s%s", symbol, suffixes[i]);
+        snprintf(name, sizeof name, "%s%s", symbol,
+                 wants_first_form(symbol, version) ? "" : suffixes[i]);
         *function = dlsym(self, name);
     }
     dlclose(self);

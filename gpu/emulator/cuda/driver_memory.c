@@ -70,6 +70,27 @@ CUresult hookable_free_async(CUdeviceptr pointer, CUstream handle)
     return release((void *)pointer, 1U << EMU_DEVICE | 1U << EMU_POOLED);
 }
 
+void driver_free_memory_of(CUcontext context)
+{
+    emu_wait_for_device();
+    const char *next = NULL;
+    for (struct emu_region *region; (region = emu_region_from(next));) {
+        next = region->address + region->size;
+        if (region->context != context)
+            continue;
+        switch (region->kind) {
+        case EMU_POOLED:
+        case EMU_MAPPED: break; /* these belong to no context */
+        case EMU_REGISTERED: emu_remove_region(region); break;
+        case EMU_IMPORTED:
+            region->opens = 1;
+            emu_close_import(region);
+            break;
+        default: emu_free(region);
+        }
+    }
+}
+
 CUresult cuMemGetInfo(size_t *unused, size_t *total)
 {
     EMU_LOCKED;

@@ -1,4 +1,4 @@
-/* Streams and events. */
+/* Streams and events. Each belongs to the context that was current when it was created. */
 #include "driver.h"
 
 #include <stdlib.h>
@@ -6,9 +6,29 @@
 #include <unistd.h>
 
 struct CUevent_st {
+    uint64_t context_id;
     unsigned int flags;
     struct emu_marker marker;
 };
+
+static CUresult need_alive(uint64_t context_id)
+{
+    EMU_LOCKED;
+    return driver_context_with_id(context_id) ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
+static uint64_t context_id_of(const struct emu_stream *stream)
+{
+    return stream == emu_default_stream() ? driver_current_context_id() : emu_stream_owner(stream);
+}
+
+static CUresult need_created_stream(CUstream handle)
+{
+    RETURN_IF_ERROR(driver_need_init());
+    if (!emu_is_stream(handle))
+        return CUDA_ERROR_INVALID_HANDLE;
+    return need_alive(emu_stream_owner((struct emu_stream *)handle));
+}
 
 CUresult driver_stream(CUstream handle, struct emu_stream **stream)
 {
@@ -17,9 +37,8 @@ CUresult driver_stream(CUstream handle, struct emu_stream **stream)
     /* Sharing the legacy stream orders more than a per-thread stream would, never less. */
     if (!handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD)
         return driver_need_context();
-    RETURN_IF_ERROR(driver_need_init());
     *stream = (struct emu_stream *)handle;
-    return emu_is_stream(handle) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+    return need_created_stream(handle);
 }
 
 CUresult cuStreamCreate(CUstream *handle, unsigned int flags)
@@ -28,17 +47,28 @@ CUresult cuStreamCreate(CUstream *handle, unsigned int flags)
     RETURN_IF_ERROR(driver_need_context());
     if (!handle || flags & ~CU_STREAM_NON_BLOCKING)
         return CUDA_ERROR_INVALID_VALUE;
-    *handle = (CUstream)emu_create_stream(!flags);
+    struct emu_stream *stream = emu_create_stream(!flags);
+    emu_set_stream_owner(stream, driver_current_context_id());
+    *handle = (CUstream)stream;
     return CUDA_SUCCESS;
 }
 
 CUresult cuStreamDestroy(CUstream handle)
 {
     EMU_LOCKED;
-    RETURN_IF_ERROR(driver_need_init());
-    if (!emu_is_stream(handle))
-        return CUDA_ERROR_INVALID_HANDLE;
+    RETURN_IF_ERROR(need_created_stream(handle));
     emu_destroy_stream((struct emu_stream *)handle);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream handle, CUcontext *context)
+{
+    EMU_LOCKED;
+    struct emu_stream *stream;
+    RETURN_IF_ERROR(driver_stream(handle, &stream));
+    if (!context)
+        return CUDA_ERROR_INVALID_VALUE;
+    *context = driver_context_with_id(context_id_of(stream));
     return CUDA_SUCCESS;
 }
 
@@ -82,7 +112,7 @@ CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void *argument)
 static CUresult need_event(CUevent event)
 {
     RETURN_IF_ERROR(driver_need_init());
-    return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+    return event ? need_alive(event->context_id) : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned int flags)
@@ -91,6 +121,7 @@ CUresult cuEventCreate(CUevent *event, unsigned int flags)
     if (!event || (flags & CU_EVENT_INTERPROCESS && !(flags & CU_EVENT_DISABLE_TIMING)))
         return CUDA_ERROR_INVALID_VALUE;
     *event = emu_new(sizeof **event);
+    (*event)->context_id = driver_current_context_id();
     (*event)->flags = flags;
     return CUDA_SUCCESS;
 }
@@ -108,6 +139,8 @@ CUresult cuEventRecord(CUevent event, CUstream handle)
     struct emu_stream *stream;
     RETURN_IF_ERROR(need_event(event));
     RETURN_IF_ERROR(driver_stream(handle, &stream));
+    if (event->context_id != context_id_of(stream))
+        return CUDA_ERROR_INVALID_HANDLE;
     event->marker = emu_mark(stream);
     /* Another process cannot run our queue, so a shared event is complete once it is recorded. */
     if (event->flags & CU_EVENT_INTERPROCESS)

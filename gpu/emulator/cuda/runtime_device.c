@@ -3,11 +3,10 @@
 #include "gpu/emulator/core/core.h"
 #include "runtime.h"
 
-#include <pthread.h>
 #include <string.h>
 
 static _Thread_local cudaError_t last_error;
-static CUcontext primary;
+static _Atomic(CUcontext) primary; /* set once the runtime has retained it */
 
 cudaError_t runtime_result(CUresult result)
 {
@@ -16,16 +15,31 @@ cudaError_t runtime_result(CUresult result)
     return (cudaError_t)result;
 }
 
+static bool holds_active_primary(void)
+{
+    int active = 0;
+    return primary && cuDevicePrimaryCtxGetState(0, &(unsigned){0}, &active) == CUDA_SUCCESS &&
+           active;
+}
+
+/* At the first use, and at the first after each reset. */
 static void retain_primary(void)
 {
+    EMU_LOCKED;
+    if (holds_active_primary())
+        return;
     cuInit(0);
-    cuDevicePrimaryCtxRetain(&primary, 0);
+    if (primary)
+        cuDevicePrimaryCtxRelease(0);
+    CUcontext context = NULL;
+    cuDevicePrimaryCtxRetain(&context, 0);
+    primary = context;
 }
 
 void runtime_enter(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, retain_primary);
+    if (!holds_active_primary())
+        retain_primary();
     /* The runtime works in the context that the driver API has made current, if there is one. */
     CUcontext current = NULL;
     cuCtxGetCurrent(&current);
@@ -114,6 +128,12 @@ cudaError_t cudaSetDevice(int device)
 {
     runtime_enter();
     return runtime_result(device == 0 ? cuCtxSetCurrent(primary) : CUDA_ERROR_INVALID_DEVICE);
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+    cuInit(0);
+    return runtime_result(cuDevicePrimaryCtxReset(0));
 }
 
 cudaError_t cudaDeviceSynchronize(void)
