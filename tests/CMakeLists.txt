@@ -23,7 +23,7 @@ target_link_libraries(oracle PRIVATE MPI::MPI_C)
 
 if(CUDA_MAJORS)
   add_self_test(cuda-contract emulator/contract_contexts.c emulator/contract_ipc.c emulator/contract_memory.c
-                emulator/contract_process.c emulator/contract_streams.c)
+                emulator/contract_process.c emulator/contract_ranges.c emulator/contract_streams.c)
   add_self_test(cuda-emulation emulator/emulation.c)
   foreach(name cuda-contract cuda-emulation)
     use_cuda(${name})

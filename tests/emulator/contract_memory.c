@@ -8,13 +8,6 @@ static enum cudaMemoryType type_of(const void *pointer)
     return attributes.type;
 }
 
-static unsigned long long attribute_of(const void *pointer, CUpointer_attribute attribute)
-{
-    unsigned long long value = 0;
-    OK(cuPointerGetAttribute(&value, attribute, (CUdeviceptr)pointer));
-    return value;
-}
-
 TEST(each_allocator_gives_its_type_to_interior_pointers_too)
 {
     char *device = device_memory(1000, 0);
@@ -53,6 +46,37 @@ TEST(an_unknown_pointer_fails_one_query_and_gets_defaults_from_the_other)
     CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_CONTEXT};
     OK(cuPointerGetAttributes(2, asked, (void *[]){&type, &context}, (CUdeviceptr)&type));
     EXPECT(type == 0 && context == NULL);
+}
+
+TEST(an_unknown_pointer_is_its_own_host_pointer_and_has_no_range)
+{
+    void *host = NULL;
+    size_t size = 99;
+    unsigned access = 99;
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_HOST_POINTER,
+                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                                   CU_POINTER_ATTRIBUTE_ACCESS_FLAGS};
+    OK(cudaFree(NULL));
+    OK(cuPointerGetAttributes(3, asked, (void *[]){&host, &size, &access}, (CUdeviceptr)&size));
+    EXPECT(host == &size);
+    EXPECT_EQUAL(size, 99);
+    EXPECT_EQUAL(access, CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE);
+}
+
+FRESH_TEST(a_pointer_tells_its_block_its_access_and_whether_copies_are_synchronous)
+{
+    void *memory[3] = {device_memory(1000, 0)};
+    OK(cudaMallocManaged(&memory[1], 1000, cudaMemAttachGlobal));
+    OK(cudaMallocHost(&memory[2], 1000));
+    for (int i = 0; i < 3; i++) {
+        char *inside = (char *)memory[i] + 8;
+        EXPECT_EQUAL(attribute_of(inside, CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR), memory[i]);
+        EXPECT_EQUAL(attribute_of(inside, CU_POINTER_ATTRIBUTE_MAPPING_SIZE), 2 << 20);
+        EXPECT(attribute_of(inside, CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID) != 0);
+        EXPECT_EQUAL(attribute_of(inside, CU_POINTER_ATTRIBUTE_ACCESS_FLAGS),
+                     CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE);
+        EXPECT_EQUAL(attribute_of(inside, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS), i == 1);
+    }
 }
 
 TEST(a_new_allocation_has_a_new_id_and_a_new_handle)

@@ -1,6 +1,7 @@
 /* Start-up, contexts, and memory as other processes and the CPU see it. */
 #include "cuda_test.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -88,6 +89,14 @@ TEST(the_device_is_described_alike_by_both_interfaces)
     EXPECT_EQUAL(mode, cudaComputeModeDefault);
     OK(cuGetProcAddress("cuCtxSetFlags", &function, 12010, CU_GET_PROC_ADDRESS_DEFAULT, NULL));
     EXPECT(function != NULL);
+}
+
+TEST(functions_with_unusual_declarations_exist)
+{
+    EXPECT(dlsym(RTLD_DEFAULT, "cuLinkComplete") && dlsym(RTLD_DEFAULT, "cuLinkDestroy"));
+    struct cudaChannelFormatDesc format =
+        cudaCreateChannelDesc(8, 16, 0, 0, cudaChannelFormatKindFloat);
+    EXPECT(format.x == 8 && format.y == 16 && format.f == cudaChannelFormatKindFloat);
 }
 
 TEST(helper_import)

@@ -37,6 +37,13 @@ static inline int device_byte(const void *address)
     return byte;
 }
 
+static inline unsigned long long attribute_of(const void *pointer, CUpointer_attribute attribute)
+{
+    unsigned long long value = 0;
+    OK(cuPointerGetAttribute(&value, attribute, (CUdeviceptr)pointer));
+    return value;
+}
+
 static inline size_t free_device_bytes(void)
 {
     size_t unused = 0;

@@ -137,7 +137,10 @@ bool emu_is_stream(const void *candidate);
 void emu_set_stream_owner(struct emu_stream *stream, uint64_t owner);
 uint64_t emu_stream_owner(const struct emu_stream *stream);
 
-/* Both return false, and queue nothing, if a range leaves its allocation. */
+/*
+ * Both return false, and queue nothing, if a range leaves the region in which it starts. Only
+ * adjoining EMU_MAPPED regions count as one.
+ */
 bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size);
 bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, size_t size);
 

@@ -140,46 +140,89 @@ static void queue(struct emu_stream *stream, struct work work)
     stream->queued++;
 }
 
-static bool resolve(const void *address, size_t size, struct end *end)
+/* `region` is the one at the address, or NULL for pageable memory. */
+static bool is_reachable(const struct emu_region *region, const char *address, size_t size)
 {
-    const struct emu_region *region = emu_region_at(address);
-    size_t offset = region ? (size_t)((const char *)address - region->address) : 0;
-    bool fits = region && size <= region->size - offset;
-    if (fits && !region->no_access) {
-        *end = (struct end){region->backing + offset, false};
-        return true;
+    if (!region)
+        return address != NULL;
+    while (!region->no_access) {
+        const char *end = region->address + region->size;
+        if (size <= (size_t)(end - address))
+            return true;
+        region = region->kind == EMU_MAPPED ? emu_region_at(end) : NULL;
+        if (!region || region->kind != EMU_MAPPED)
+            break;
     }
-    *end = (struct end){.bytes = (char *)address, .pageable = true};
-    return address && (!region || region->kind == EMU_REGISTERED);
+    return false;
+}
+
+/* Shortens `size` to what lies in the region. */
+static struct end end_in(const struct emu_region *region, const char *address, size_t *size)
+{
+    if (!region)
+        return (struct end){(char *)address, true};
+    size_t offset = (size_t)(address - region->address);
+    if (*size > region->size - offset)
+        *size = region->size - offset;
+    return (struct end){region->backing + offset, false};
+}
+
+/* The region for the next piece of a reachable range, given that of the last piece. */
+static const struct emu_region *region_after(const struct emu_region *region, const char *address)
+{
+    return region && address == region->address + region->size ? emu_region_at(address) : region;
+}
+
+static bool is_host(const struct emu_region *region)
+{
+    return !region || region->kind >= EMU_PINNED;
+}
+
+static void count_copy(const struct emu_region *target, const struct emu_region *source)
+{
+    emu_counts.copies += (source && emu_on_device(source)) || (target && emu_on_device(target));
+    emu_counts.ipc_copies +=
+        (source && source->kind == EMU_IMPORTED) || (target && target->kind == EMU_IMPORTED);
 }
 
 bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size)
 {
-    struct work work = {.size = size};
     if (size == 0)
         return true;
-    if (!resolve(to, size, &work.to) || !resolve(from, size, &work.from))
-        return false;
-    queue(stream, work);
-    /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
-    const struct emu_region *source = emu_region_at(from);
     const struct emu_region *target = emu_region_at(to);
-    if ((!source || source->kind >= EMU_PINNED) && (!target || target->kind >= EMU_PINNED))
+    const struct emu_region *source = emu_region_at(from);
+    if (!is_reachable(target, to, size) || !is_reachable(source, from, size))
+        return false;
+    count_copy(target, source);
+    for (size_t done = 0; done < size;) {
+        struct work work = {.size = size - done};
+        target = region_after(target, (char *)to + done);
+        source = region_after(source, (const char *)from + done);
+        work.to = end_in(target, (char *)to + done, &work.size);
+        work.from = end_in(source, (const char *)from + done, &work.size);
+        queue(stream, work);
+        done += work.size;
+    }
+    /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
+    if (is_host(source) && is_host(target))
         finish(stream);
-    emu_counts.copies += (source && emu_on_device(source)) || (target && emu_on_device(target));
-    emu_counts.ipc_copies +=
-        (source && source->kind == EMU_IMPORTED) || (target && target->kind == EMU_IMPORTED);
     return true;
 }
 
 bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, size_t size)
 {
-    struct work work = {.value = value, .size = size};
     if (size == 0)
         return true;
-    if (!resolve(to, size, &work.to) || work.to.pageable)
+    const struct emu_region *target = emu_region_at(to);
+    if (!target || !is_reachable(target, to, size))
         return false;
-    queue(stream, work);
+    for (size_t done = 0; done < size;) {
+        struct work work = {.value = value, .size = size - done};
+        target = region_after(target, (char *)to + done);
+        work.to = end_in(target, (char *)to + done, &work.size);
+        queue(stream, work);
+        done += work.size;
+    }
     return true;
 }
 

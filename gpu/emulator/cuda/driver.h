@@ -21,6 +21,14 @@ INTERNAL void driver_free_memory_of(CUcontext context);
 INTERNAL CUmemoryPool driver_default_pool(void);
 INTERNAL CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size);
 
+struct driver_range {
+    char *address;
+    size_t size;
+};
+
+/* The range from cuMemAddressReserve that holds an address. Its size is 0 if there is none. */
+INTERNAL struct driver_range driver_reservation_at(const void *address);
+
 /* Records the call and returns "not supported". */
 INTERNAL CUresult driver_unmodelled(const char *call);
 INTERNAL CUresult driver_unmodelled_value(const char *call, int value);
@@ -36,6 +44,7 @@ INTERNAL CUresult driver_unmodelled_value(const char *call, int value);
 /* The bodies of the entry points in hookable.c. */
 INTERNAL __typeof__(cuMemAlloc) hookable_alloc;
 INTERNAL __typeof__(cuMemAllocManaged) hookable_alloc_managed;
+INTERNAL __typeof__(cuMemAllocPitch) hookable_alloc_pitch;
 INTERNAL __typeof__(cuMemAllocAsync) hookable_alloc_async;
 INTERNAL __typeof__(cuMemFree) hookable_free;
 INTERNAL __typeof__(cuMemFreeHost) hookable_free_host;

@@ -30,7 +30,7 @@ CUresult driver_unmodelled_value(const char *call, int value)
 
 CUresult hookable_unmodelled(void)
 {
-    return driver_unmodelled("a pitched, pool, module or 32-bit allocator");
+    return driver_unmodelled("a pool, module or 32-bit allocator");
 }
 
 CUresult cuInit(unsigned int flags)

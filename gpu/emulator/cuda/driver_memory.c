@@ -1,6 +1,8 @@
 /* The allocators of device, managed and page-locked memory. */
 #include "driver.h"
 
+#define PITCH_ALIGNMENT 512
+
 static struct CUmemPoolHandle_st {
     char unused;
 } default_pool;
@@ -41,6 +43,21 @@ CUresult hookable_alloc(CUdeviceptr *pointer, size_t size)
 {
     RETURN_IF_ERROR(driver_need_context());
     return driver_allocate(pointer, EMU_DEVICE, size);
+}
+
+CUresult hookable_alloc_pitch(CUdeviceptr *pointer, size_t *pitch, size_t width, size_t height,
+                              unsigned int element_size)
+{
+    RETURN_IF_ERROR(driver_need_context());
+    if (!pitch || (element_size != 4 && element_size != 8 && element_size != 16))
+        return CUDA_ERROR_INVALID_VALUE;
+    size_t row = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    size_t size;
+    if (row < width || __builtin_mul_overflow(row, height, &size))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    RETURN_IF_ERROR(driver_allocate(pointer, EMU_DEVICE, size));
+    *pitch = row;
+    return CUDA_SUCCESS;
 }
 
 CUresult hookable_alloc_managed(CUdeviceptr *pointer, size_t size, unsigned int flags)

@@ -1,16 +1,34 @@
 /* What the driver says about a pointer. This is how an MPI tells device memory from host memory. */
 #include "driver.h"
 
+#include <unistd.h>
+
+/* For mapped memory, this is all the addresses that were reserved together. */
+static struct driver_range range_of(const struct emu_region *region)
+{
+    return region->kind == EMU_MAPPED ? driver_reservation_at(region->address)
+                                      : (struct driver_range){region->address, region->size};
+}
+
+/* A region that lies in no block is mapped by itself, in whole pages. */
+static struct emu_block mapping_of(const struct emu_region *region)
+{
+    if (region->block)
+        return *region->block;
+    size_t page = (size_t)getpagesize();
+    uintptr_t start = (uintptr_t)region->address / page * page;
+    uintptr_t end = ((uintptr_t)region->address + region->size + page - 1) / page * page;
+    return (struct emu_block){.address = (char *)start, .size = end - start, .id = region->id};
+}
+
 /* `region` is NULL for memory that the driver does not know, which gets the defaults. */
 static CUresult describe(void *data, CUpointer_attribute attribute, const struct emu_region *region,
                          CUdeviceptr pointer)
 {
     static const struct emu_region unknown = {.kind = EMU_REGISTERED};
     bool known = region != NULL;
-    if (!known) {
+    if (!known)
         region = &unknown;
-        pointer = 0;
-    }
     bool managed = region->kind == EMU_MANAGED;
     bool has_context = known && region->kind != EMU_POOLED && region->kind != EMU_MAPPED;
     CUmemorytype type =
@@ -21,19 +39,33 @@ static CUresult describe(void *data, CUpointer_attribute attribute, const struct
         *(CUcontext *)data = has_context ? region->context : NULL;
         break;
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE: *(unsigned *)data = known ? type : 0; break;
-    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)data = pointer; break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)data = known ? pointer : 0; break;
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
         *(void **)data = emu_on_device(region) ? NULL : (void *)pointer;
         break;
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: *(unsigned *)data = region->sync_ops; break;
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: *(unsigned *)data = region->sync_ops || managed; break;
     case CU_POINTER_ATTRIBUTE_BUFFER_ID: *(unsigned long long *)data = region->id; break;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)data = managed; break;
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *)data = known ? 0 : CU_DEVICE_INVALID; break;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
         *(unsigned *)data = region->kind == EMU_DEVICE;
         break;
-    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: *(void **)data = region->address; break;
-    case CU_POINTER_ATTRIBUTE_RANGE_SIZE: *(size_t *)data = region->size; break;
+    /* For an unknown pointer, the real driver leaves these two as they were. */
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+        if (known)
+            *(void **)data = range_of(region).address;
+        break;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+        if (known)
+            *(size_t *)data = range_of(region).size;
+        break;
+    case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: *(void **)data = mapping_of(region).address; break;
+    case CU_POINTER_ATTRIBUTE_MAPPING_SIZE: *(size_t *)data = mapping_of(region).size; break;
+    case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID: *(uint64_t *)data = mapping_of(region).id; break;
+    case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
+        *(unsigned *)data = known && !region->no_access ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE
+                                                        : CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE;
+        break;
     case CU_POINTER_ATTRIBUTE_MAPPED: *(unsigned *)data = known; break;
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: *(uint64_t *)data = 0; break;
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: *(unsigned *)data = 0; break;

@@ -12,6 +12,26 @@ struct physical {
     int references; /* handles and mappings */
 };
 
+static struct reservation {
+    struct reservation *next;
+    struct driver_range range;
+} * reservations;
+
+/* Points at NULL if no reservation holds the address. */
+static struct reservation **link_to_reservation(CUdeviceptr pointer)
+{
+    struct reservation **link = &reservations;
+    while (*link && pointer - (CUdeviceptr)(*link)->range.address >= (*link)->range.size)
+        link = &(*link)->next;
+    return link;
+}
+
+struct driver_range driver_reservation_at(const void *address)
+{
+    const struct reservation *reservation = *link_to_reservation((CUdeviceptr)address);
+    return reservation ? reservation->range : (struct driver_range){NULL, 0};
+}
+
 static struct emu_region *mapping_at(CUdeviceptr pointer)
 {
     struct emu_region *region = emu_region_at((void *)pointer);
@@ -40,6 +60,7 @@ CUresult cuMemAddressReserve(CUdeviceptr *pointer, size_t size, size_t alignment
                              unsigned long long flags)
 {
     (void)hint;
+    EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_init());
     if (!pointer || size == 0 || size % GRANULARITY || alignment & (alignment - 1) || flags)
         return CUDA_ERROR_INVALID_VALUE;
@@ -48,6 +69,9 @@ CUresult cuMemAddressReserve(CUdeviceptr *pointer, size_t size, size_t alignment
     char *range = emu_reserve(size, alignment, PROT_NONE);
     if (!range)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    struct reservation *reservation = emu_new(sizeof *reservation);
+    *reservation = (struct reservation){reservations, {range, size}};
+    reservations = reservation;
     *pointer = (CUdeviceptr)range;
     return CUDA_SUCCESS;
 }
@@ -56,8 +80,14 @@ CUresult cuMemAddressFree(CUdeviceptr pointer, size_t size)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_init());
-    if (emu_overlapping((void *)pointer, size) || munmap((void *)pointer, size) != 0)
+    struct reservation **link = link_to_reservation(pointer);
+    struct reservation *reservation = *link;
+    if (!reservation || (CUdeviceptr)reservation->range.address != pointer ||
+        reservation->range.size != size || emu_overlapping((void *)pointer, size))
         return CUDA_ERROR_INVALID_VALUE;
+    *link = reservation->next;
+    free(reservation);
+    munmap((void *)pointer, size);
     return CUDA_SUCCESS;
 }
 
@@ -102,7 +132,7 @@ CUresult hookable_map(CUdeviceptr pointer, size_t size, size_t offset,
     RETURN_IF_ERROR(driver_need_init());
     struct physical *physical = (struct physical *)handle;
     if (!physical || offset || flags || (pointer | size) % GRANULARITY || size > physical->size ||
-        emu_overlapping((void *)pointer, size))
+        !*link_to_reservation(pointer) || emu_overlapping((void *)pointer, size))
         return CUDA_ERROR_INVALID_VALUE;
     struct emu_region *region = emu_map_physical((void *)pointer, physical->offset, size);
     if (!region)
@@ -113,39 +143,49 @@ CUresult hookable_map(CUdeviceptr pointer, size_t size, size_t offset,
     return CUDA_SUCCESS;
 }
 
-/* The mapping that is exactly this range. */
-static CUresult whole_mapping(CUdeviceptr pointer, size_t size, struct emu_region **region)
+/* The range must be exactly one mapping, or several that adjoin. */
+static CUresult need_whole_mappings(CUdeviceptr pointer, size_t size)
 {
     RETURN_IF_ERROR(driver_need_init());
-    *region = mapping_at(pointer);
-    if (!*region || (CUdeviceptr)(*region)->address != pointer || size < (*region)->size)
-        return CUDA_ERROR_INVALID_VALUE;
-    return size == (*region)->size ? CUDA_SUCCESS : driver_unmodelled("a range of many mappings");
+    do {
+        const struct emu_region *region = mapping_at(pointer);
+        if (!region || (CUdeviceptr)region->address != pointer || size < region->size)
+            return CUDA_ERROR_INVALID_VALUE;
+        pointer += region->size;
+        size -= region->size;
+    } while (size > 0);
+    return CUDA_SUCCESS;
 }
 
 CUresult hookable_unmap(CUdeviceptr pointer, size_t size)
 {
     EMU_LOCKED;
-    struct emu_region *region;
-    RETURN_IF_ERROR(whole_mapping(pointer, size, &region));
-    void *physical = region->owner;
-    emu_unmap_physical(region);
-    return cuMemRelease((CUmemGenericAllocationHandle)physical);
+    RETURN_IF_ERROR(need_whole_mappings(pointer, size));
+    for (struct emu_region *region; (region = emu_overlapping((void *)pointer, size));) {
+        void *physical = region->owner;
+        emu_unmap_physical(region);
+        cuMemRelease((CUmemGenericAllocationHandle)physical);
+    }
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemSetAccess(CUdeviceptr pointer, size_t size, const CUmemAccessDesc *access,
                         size_t count)
 {
     EMU_LOCKED;
-    struct emu_region *region;
-    RETURN_IF_ERROR(whole_mapping(pointer, size, &region));
+    RETURN_IF_ERROR(need_whole_mappings(pointer, size));
     if (!access || count == 0)
         return CUDA_ERROR_INVALID_VALUE;
     for (size_t i = 0; i < count; i++) {
         RETURN_IF_ERROR(check_location(&access[i].location));
         if (access[i].flags == CU_MEM_ACCESS_FLAGS_PROT_READ)
             return driver_unmodelled("read-only device memory");
-        region->no_access = access[i].flags == CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    }
+    /* There is one device, so the last entry decides. */
+    for (size_t done = 0; done < size;) {
+        struct emu_region *region = emu_region_at((void *)(pointer + done));
+        region->no_access = access[count - 1].flags == CU_MEM_ACCESS_FLAGS_PROT_NONE;
+        done += region->size;
     }
     return CUDA_SUCCESS;
 }

@@ -22,6 +22,7 @@
 
 HOOKABLE(cuMemAlloc_v2, hookable_alloc);
 HOOKABLE(cuMemAllocManaged, hookable_alloc_managed);
+HOOKABLE(cuMemAllocPitch_v2, hookable_alloc_pitch);
 HOOKABLE(cuMemAllocAsync, hookable_alloc_async);
 HOOKABLE(cuMemFree_v2, hookable_free);
 HOOKABLE(cuMemFreeHost, hookable_free_host);
@@ -32,7 +33,6 @@ HOOKABLE(cuMemUnmap, hookable_unmap);
 HOOKABLE(cuMemAlloc, hookable_unmodelled);
 HOOKABLE(cuMemFree, hookable_unmodelled);
 HOOKABLE(cuMemAllocPitch, hookable_unmodelled);
-HOOKABLE(cuMemAllocPitch_v2, hookable_unmodelled);
 HOOKABLE(cuMemAllocFromPoolAsync, hookable_unmodelled);
 HOOKABLE(cuModuleGetGlobal_v2, hookable_unmodelled);
 HOOKABLE(cuLibraryGetGlobal, hookable_unmodelled);

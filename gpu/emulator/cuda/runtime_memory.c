@@ -31,6 +31,22 @@ cudaError_t cudaMalloc(void **pointer, size_t size)
                                : allocate_nothing(pointer));
 }
 
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+{
+    if (pitch)
+        *pitch = 0;
+    return THROUGH_DRIVER(
+        width && height ? DIRECT(cuMemAllocPitch)((CUdeviceptr *)pointer, pitch, width, height, 4)
+                        : allocate_nothing(pointer));
+}
+
+/* It returns no error code, so it cannot be one of the stubs. */
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                   enum cudaChannelFormatKind kind)
+{
+    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
+}
+
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags)
 {
     return THROUGH_DRIVER(size ? DIRECT(cuMemAllocManaged)((CUdeviceptr *)pointer, size, flags)
@@ -133,8 +149,6 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
         attributes->type = cudaMemoryTypeDevice;
     else if (type == CU_MEMORYTYPE_HOST)
         attributes->type = cudaMemoryTypeHost;
-    else
-        attributes->hostPointer = (void *)pointer;
     return runtime_result(result);
 }
 
