@@ -57,6 +57,8 @@ FRESH_TEST(an_event_is_recorded_only_on_a_stream_of_its_own_context)
     OK(cuMemcpyAsync((CUdeviceptr)&byte, (CUdeviceptr)device_memory(100, 1), 1, streams[0]));
     OK(cuStreamSynchronize(streams[0]));
     EXPECT_EQUAL(byte, 1);
+    OK(cuEventDestroy(events[0]));
+    OK(cuEventDestroy(events[1]));
 }
 
 TEST(the_first_form_of_a_function_is_found_for_an_early_version)

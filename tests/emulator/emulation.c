@@ -120,10 +120,10 @@ FRESH_TEST(the_handles_from_before_a_reset_are_refused)
     OK(cudaEventCreate(&event));
     OK(cudaDeviceReset());
     EXPECT_EQUAL(cuCtxGetApiVersion(NULL, &(unsigned){0}), CUDA_ERROR_INVALID_CONTEXT);
-    EXPECT_EQUAL(cuEventDestroy(event), CUDA_ERROR_CONTEXT_IS_DESTROYED);
     OK(cudaSetDevice(0));
     EXPECT_EQUAL(cuEventQuery(event), CUDA_ERROR_CONTEXT_IS_DESTROYED);
     EXPECT_EQUAL(cuStreamQuery(stream), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    EXPECT_EQUAL(cuEventDestroy(event), CUDA_ERROR_CONTEXT_IS_DESTROYED);
 }
 
 static char last_call[96];

@@ -128,9 +128,9 @@ CUresult cuEventCreate(CUevent *event, unsigned int flags)
 
 CUresult cuEventDestroy(CUevent event)
 {
-    RETURN_IF_ERROR(need_event(event));
-    free(event);
-    return CUDA_SUCCESS;
+    CUresult result = need_event(event);
+    free(event); /* also if its context is gone, which does not free it */
+    return result;
 }
 
 CUresult cuEventRecord(CUevent event, CUstream handle)
