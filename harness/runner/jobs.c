@@ -105,14 +105,15 @@ static struct time_limit time_limit_of(const struct slot *slot, const struct ste
     double copies = on_gpu ? (double)entry->copies : 0;
     double copying = MARGIN_FOR_COPIES * copies * run->facts.seconds_per_copy * run->launcher.jobs;
     double ordinary = run->options.timeout;
-    double still = ordinary;
-    if (policy_foresees_hang(slot->loop->policy, step))
-        still = fmin(ordinary,
-                     fmax(fmax(SHARE_FOR_FORESEEN_HANG * ordinary, LEAST_SECONDS_FOR_FORESEEN_HANG),
-                          MARGIN_FOR_SLOW_MACHINE * slot->slowest_pass));
-    double extra = entry->seconds + copying;
-    return (struct time_limit){ordinary * entry->time_factor + extra,
-                               still * entry->time_factor + extra};
+    double whole = ordinary * entry->time_factor + entry->seconds + copying;
+    struct time_limit limit = {whole, whole, policy_foresees_stall(slot->loop->policy, step)};
+    if (policy_foresees_hang(slot->loop->policy, step)) {
+        double brief = fmax(SHARE_FOR_FORESEEN_HANG * ordinary, LEAST_SECONDS_FOR_FORESEEN_HANG);
+        brief = fmax(brief * entry->time_factor, MARGIN_FOR_SLOW_MACHINE * slot->slowest_pass);
+        /* Only on the software GPU does a copy show as progress. */
+        limit.still = fmin(whole, brief + entry->seconds + (run->launcher.gpu.emulated ? 0 : copying));
+    }
+    return limit;
 }
 
 static struct time_limit on_begun(void *context, const struct step *step)

@@ -37,7 +37,6 @@ double seconds_per_copy(void)
     for (int i = 0; i < COPIES; i++) {
         abandon_on(gpu->copy(&device[1], device, sizeof *host));
         abandon_on(gpu->copy(host, device, sizeof *host));
-        ranks_barrier();
     }
     double seconds = (seconds_now() - start) / (2 * COPIES);
     abandon_on(gpu->release(GPU_DEVICE, sizeof host, device));

@@ -158,6 +158,6 @@ TEST(a_little_work_is_split_only_once_its_jobs_keep_ending)
 {
     const struct model_settings pool = {.slots = 4};
     EXPECT_EQUAL(run_model("... ... ... ...", pool).jobs, 1);
-    const char *leaving = "llllllllllll llllllllllll llllllllllll llllllllllll";
+    const char *leaving = "lllllllllllllll lllllllllllllll lllllllllllllll lllllllllllllll";
     EXPECT(run_model(leaving, pool).most_at_once > 1);
 }

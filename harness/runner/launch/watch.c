@@ -9,6 +9,7 @@
 
 /* Other ranks often wait for ever for one that has failed. */
 #define SECONDS_AFTER_FAILURE 1.0
+#define SECONDS_FOR_EXPECTED_STALL 0.15
 /* A rank that has crashed will not come back, but others may have something to report. */
 #define SECONDS_AFTER_CRASH 0.02
 #define MILLISECONDS_FOR_OWN_SIGNAL 500
@@ -23,9 +24,14 @@ static void shorten_deadline(struct watch *watch, double seconds)
 
 static void hurry_if_failed(struct watch *watch)
 {
-    if (watch->in_step && watch->early_step == watch->step &&
-        watch->early.outcome > OUTCOME_SKIPPED)
-        shorten_deadline(watch, SECONDS_AFTER_FAILURE);
+    if (!watch->in_step || watch->early_step != watch->step ||
+        watch->early.outcome <= OUTCOME_SKIPPED)
+        return;
+    shorten_deadline(watch, SECONDS_AFTER_FAILURE);
+    if (watch->limit.stalls_after_failure) {
+        watch->limit.still = SECONDS_FOR_EXPECTED_STALL;
+        watch->deadline = fmin(watch->deadline, seconds_now() + SECONDS_FOR_EXPECTED_STALL);
+    }
 }
 
 static void on_begin(struct watch *watch, size_t step)

@@ -9,7 +9,7 @@
 /* Far more than a launch is worth, and it bounds the work of planning after each crash. */
 #define MAX_STEPS_PER_JOB 50000
 /* So many steps take about as long as a launch. */
-#define STEPS_WORTH_A_JOB 256U
+#define STEPS_WORTH_A_JOB 512U
 
 int compare_turns(const struct case_entry *a, const struct case_entry *b)
 {
@@ -57,11 +57,15 @@ static struct offer offer_of(struct cell_state *cell, const struct case_state *n
 }
 
 /* Host controls that are left wait for other cells' tests, which may bring more of them. */
-static bool goes_before(const struct offer *a, const struct offer *b)
+static int compare_offers(const struct offer *a, const struct offer *b)
 {
-    int order = a->next->entry->group->runs_alone - b->next->entry->group->runs_alone;
+    const struct group *group = a->next->entry->group;
+    const struct group *other = b->next->entry->group;
+    int order = group->runs_alone - other->runs_alone;
     order = order ? order : !a->cell->first_test - !b->cell->first_test;
-    return (order ? order : compare_turns(a->next->entry, b->next->entry)) < 0;
+    if (order || (!a->cell->first_test && group == other))
+        return order;
+    return compare_turns(a->next->entry, b->next->entry);
 }
 
 /* Returns the one of the earliest turn, or NULL if there is no offer. */
@@ -76,37 +80,51 @@ static const struct offer *collect_offers(struct policy *policy, struct offer *o
             continue;
         struct offer *offer = &offers[(*count)++];
         *offer = offer_of(cell, next);
-        if (!earliest || goes_before(offer, earliest))
+        if (!earliest || compare_offers(offer, earliest) < 0)
             earliest = offer;
     }
     return earliest;
 }
 
-/* Into how many jobs to split a group's work. One whose jobs keep ending early is worth more. */
-static size_t pieces_of(const struct policy *policy, const struct group *group,
-                        const struct offer *offers, size_t count, unsigned free_slots)
+/* Keeps the offers of one turn, and the host controls that are left in its group. */
+static size_t keep_turn(struct offer *offers, size_t count, struct offer earliest)
 {
-    size_t all = 0;
-    size_t own = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct group *other = offers[i].next->entry->group;
-        all += other->runs_alone ? 0 : offers[i].steps;
-        own += other == group ? offers[i].steps : 0;
-    }
-    size_t least = STEPS_WORTH_A_JOB / (1 + policy->cut_short[group->index]);
-    size_t share = all / free_slots > least ? all / free_slots : least;
-    return group->runs_alone || own <= share ? 1 : (own + share / 2) / (share ? share : 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (offers[i].next->entry->group == earliest.next->entry->group &&
+            (!offers[i].cell->first_test || compare_offers(&offers[i], &earliest) == 0))
+            offers[kept++] = offers[i];
+    return kept;
 }
 
-/* Keeps one in every so many offers of the group, as neighbouring cells tend to cost alike. */
-static size_t keep_piece(struct offer *offers, size_t count, const struct group *group,
-                         size_t pieces, const struct case_state **second)
+/*
+ * Into how many jobs to split a turn. A piece is left for each slot that is at a later turn, so a
+ * run that is cut short has done the first tiers. Where jobs keep ending, more pieces cost nothing.
+ */
+static size_t pieces_of(const struct policy *policy, const struct case_entry *turn,
+                        const struct offer *offers, size_t count, unsigned free_slots)
+{
+    size_t slots = free_slots;
+    for (const struct slot *slot = policy->slots; slot < policy->slots + MAX_JOBS; slot++)
+        slots += slot->step_count && compare_turns(slot->turn, turn) > 0;
+    size_t steps = 0;
+    for (size_t i = 0; i < count; i++)
+        steps += offers[i].steps;
+    struct job_count so_far = policy->steps_of_groups[turn->group->index];
+    size_t jobs = 1 + so_far.ended;
+    size_t per_job = (STEPS_WORTH_A_JOB / jobs + jobs + so_far.survived) / jobs;
+    size_t pieces = steps / (per_job < STEPS_WORTH_A_JOB ? per_job : STEPS_WORTH_A_JOB);
+    return turn->group->runs_alone || pieces == 0 ? 1 : pieces < slots ? pieces : slots;
+}
+
+/* Keeps one in every so many offers, as neighbouring cells tend to cost alike. */
+static size_t keep_piece(struct offer *offers, size_t count, size_t pieces,
+                         const struct case_state **second)
 {
     size_t kept = 0;
     size_t seen = 0;
     for (size_t i = 0; i < count; i++) {
-        if (offers[i].next->entry->group != group || (offers[i].second && *second) ||
-            seen++ % pieces != 0)
+        if ((offers[i].second && *second) || seen++ % pieces != 0)
             continue;
         *second = *second ? *second : offers[i].second;
         offers[kept++] = offers[i];
@@ -140,7 +158,7 @@ static void fill(struct policy *policy, struct slot *slot, const struct offer *o
     for (size_t i = 0; i < count; i++)
         has_tests |= offers[i].cell->first_test != NULL;
     bool resumes_tests =
-        has_tests && slot->job.group == offers->next->entry->group && !slot->job.runs_controls;
+        has_tests && slot->job.group == slot->turn->group && !slot->job.runs_controls;
     if (second)
         add_steps(slot, second);
     for (size_t i = 0; i < count && (second ? second->stage >= CONTROL : !resumes_tests); i++)
@@ -154,7 +172,7 @@ static void fill(struct policy *policy, struct slot *slot, const struct offer *o
 static bool may_start(const struct policy *policy, const struct group *group)
 {
     for (const struct slot *slot = policy->slots; slot < policy->slots + MAX_JOBS; slot++)
-        if (slot->step_count && (group->runs_alone || slot->steps->entry->group->runs_alone))
+        if (slot->step_count && (group->runs_alone || slot->turn->group->runs_alone))
             return false;
     return true;
 }
@@ -166,11 +184,12 @@ size_t policy_plan(struct policy *policy, unsigned slot_number, unsigned free_sl
     struct offer *offers = must_allocate(policy->catalogue->cell_count * sizeof *offers);
     size_t count = 0;
     const struct offer *earliest = collect_offers(policy, offers, &count);
-    const struct group *group = earliest ? earliest->next->entry->group : NULL;
-    if (group && may_start(policy, group)) {
+    if (earliest && may_start(policy, earliest->next->entry->group)) {
         const struct case_state *second = NULL;
-        size_t pieces = pieces_of(policy, group, offers, count, free_slots);
-        count = keep_piece(offers, count, group, pieces, &second);
+        slot->turn = earliest->next->entry;
+        count = keep_turn(offers, count, *earliest);
+        size_t pieces = pieces_of(policy, slot->turn, offers, count, free_slots);
+        count = keep_piece(offers, count, pieces, &second);
         fill(policy, slot, offers, count, second);
     }
     free(offers);

@@ -47,6 +47,11 @@ bool policy_foresees_hang(const struct policy *policy, const struct step *step)
            is_known_to_hang(policy, step);
 }
 
+bool policy_foresees_stall(const struct policy *policy, const struct step *step)
+{
+    return !policy->settings.skip_nothing && policy->cells[step->entry->cell->index].has_stalled;
+}
+
 /* A signal in a function is a cause in itself. Any other failure is one only with its values. */
 static bool names_its_place(const struct verdict *verdict)
 {
@@ -221,6 +226,8 @@ static void accept(struct policy *policy, struct case_state *state, const struct
     count->ended += attempt->ended_job && is_limited;
     count->survived += !attempt->ended_job;
     cell->failures |= (unsigned)failed << attempt->verdict.outcome;
+    cell->has_stalled |= attempt->ended_job && (attempt->verdict.outcome == OUTCOME_ERROR ||
+                                                attempt->verdict.outcome == OUTCOME_WRONG_DATA);
     if (failed && job->steps == 0)
         words_add_once(&policy->fails_in_fresh_job, cause_of(attempt));
     if (attempt->verdict.outcome == OUTCOME_HANG && state->stage == SECOND_TRY &&
@@ -355,10 +362,10 @@ bool policy_take(struct policy *policy, const struct attempt *attempt)
     add_to_history(job, attempt);
     goes_on &= !attempt->ended_job && !attempt->verdict.leaves_job &&
                job->tainting_steps < MAX_TAINTING_STEPS;
-    if (!goes_on) {
+    if (!goes_on)
         *job = (struct job_history){0};
-        policy->cut_short[entry->group->index]++;
-    }
+    policy->steps_of_groups[entry->group->index].ended += !goes_on;
+    policy->steps_of_groups[entry->group->index].survived += goes_on;
     return goes_on;
 }
 
@@ -394,7 +401,7 @@ struct policy *policy_create(const struct catalogue *catalogue, struct policy_se
     policy->settings = settings;
     policy->cases = must_allocate(catalogue->count * sizeof *policy->cases);
     policy->cells = must_allocate(catalogue->cell_count * sizeof *policy->cells);
-    policy->cut_short = must_allocate(catalogue->group_count * sizeof *policy->cut_short);
+    policy->steps_of_groups = must_allocate(catalogue->group_count * sizeof *policy->steps_of_groups);
     policy->explanations = explanations_create(catalogue, skip_explained, policy);
     link_cells(policy);
     for (size_t i = 0; i < catalogue->count; i++) {
@@ -420,6 +427,6 @@ void policy_free(struct policy *policy)
     explanations_free(policy->explanations);
     free(policy->cases);
     free(policy->cells);
-    free(policy->cut_short);
+    free(policy->steps_of_groups);
     free(policy);
 }

@@ -33,6 +33,8 @@ void policy_release(struct policy *policy, unsigned slot);
 
 /* Whether a case of the step's cell, or one with its values, has been confirmed to hang. */
 bool policy_foresees_hang(const struct policy *policy, const struct step *step);
+/* Whether ranks have waited in vain for one that had failed, in the step's cell. */
+bool policy_foresees_stall(const struct policy *policy, const struct step *step);
 
 /* Returns whether the job may go on. A step whose attempt got lost is planned again. */
 bool policy_take(struct policy *policy, const struct attempt *attempt);

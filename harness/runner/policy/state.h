@@ -16,16 +16,17 @@ struct case_state {
 };
 
 struct job_count {
-    unsigned ended, survived; /* accepted attempts, by whether they ended their job */
+    unsigned ended, survived; /* attempts, by whether they ended their job */
 };
 
 struct cell_state {
     struct case_state *first;      /* all before it are done */
     struct case_state *first_test; /* all before it are done, or wait for their host control */
     struct slot *slot;             /* the one whose job has the cell; NULL if none has */
-    struct job_count tests, controls;
+    struct job_count tests, controls; /* the accepted ones */
     unsigned vain_retries; /* second tries that showed no fault of the library */
     unsigned failures;     /* a bit for each outcome of its accepted attempts that failed */
+    bool has_stalled;      /* after an error or wrong data on some rank */
 };
 
 /*
@@ -44,6 +45,7 @@ struct job_history {
 
 struct slot {
     struct job_history job;
+    const struct case_entry *turn; /* a case that stands for the stage and group of its job */
     struct step *steps;
     size_t step_count; /* 0 while it has no job */
     bool has_advanced;
@@ -55,7 +57,7 @@ struct policy {
     struct case_state *cases;
     struct cell_state *cells;
     struct slot slots[MAX_JOBS];
-    unsigned *cut_short; /* for each group, how many of its jobs have ended before their plan */
+    struct job_count *steps_of_groups;
     struct explanations *explanations;
     /* Causes that experiments have shown. They save other cases a second try, never a first. */
     struct words fails_in_fresh_job, fails_on_second_use, hangs;
