@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from mpikinds_report import ResultsError, exports, markdown, published
+from mpikinds_report.pack import pack
 from mpikinds_report.pages import procedures
 from mpikinds_report.results import load_run
 from mpikinds_report.table import Column, columns_of
@@ -42,7 +43,7 @@ def files_of(columns: list[Column]) -> dict[Path, str]:
 
 def main(new_results: list[Path]) -> None:
     for folder in new_results:
-        published.pack(folder, published.FOLDER / folder.resolve().name)
+        pack(folder, published.FOLDER / folder.resolve().name)
     files = files_of(published_columns())
     TABLE.mkdir(exist_ok=True)
     for stale in set(TABLE.iterdir()) - set(files):

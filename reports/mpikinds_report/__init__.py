@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .errors import ResultsError
     from .exceptions import FeatureException
-    from .results import ResultsError
     from .support import Answer, OtherLibraryWarning, Support
 
 __all__ = ["Answer", "FeatureException", "OtherLibraryWarning", "ResultsError", "Support"]

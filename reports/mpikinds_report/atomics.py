@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .results import Record
+from .records import Record
 from .table import Column
 from .verdicts import failed, status_of
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from .document import printable
-from .results import Record, ResultsError, Run
+from .records import Record, folder_of
+from .results import Run
 from .rules import Term, bits, find_rules
 from .selection import selects_all_of
 from .verdicts import FAILS, are_absent, did_not_run, passed
+from .words import printable
 
 LARGE_COUNT_FORMS = "api/*_c/*"
 MAX_REASON = 160
@@ -77,13 +78,18 @@ def _entries(run: Run, records: Sequence[Record], depth: int) -> Iterator[Entry]
             yield from _by_values(prefix, group)
 
 
+def _entries_by_subject(run: Run, folders_left_out: set[str]) -> Iterator[Entry]:
+    for subject in run.records.subjects:
+        records = run.records.of_subject(subject)
+        yield from _entries(run, [r for r in records if folder_of(r.id) not in folders_left_out], 2)
+
+
 def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
 def render(run: Run) -> str:
-    if not run.manifest["complete"]:
-        raise ResultsError(f"the run in {run.folder} is unfinished; finish it with --resume")
+    run.require_whole()
     lines = [
         f"# What {_one_line(run.library)} did not pass (GPU evidence: {run.manifest['evidence']}).",
         "# Each line is GLOB OUTCOMES REASON. The reason is a case's message: replace it with the",
@@ -92,12 +98,16 @@ def render(run: Run) -> str:
         f"profile {run.manifest['profile']}",
         *([f"gpu {_one_line(run.manifest['gpu']['vendor'])}"] if run.manifest["gpu"] else []),
     ]
-    records = run.records
-    large = [record for record in records if fnmatchcase(record.id, LARGE_COUNT_FORMS)]
-    if not run.manifest["selection"] and are_absent(large):
+    large = [folder for folder in run.records.folders if fnmatchcase(folder, LARGE_COUNT_FORMS)]
+    left_out = set()
+    if (
+        large
+        and not run.manifest["selection"]
+        and all(are_absent(run.records.of_folder(folder)) for folder in large)
+    ):
         lines.append(f"{LARGE_COUNT_FORMS}  skipped  the library has no large-count forms")
-        records = [record for record in records if not fnmatchcase(record.id, LARGE_COUNT_FORMS)]
-    for glob, matched in _entries(run, records, depth=2):
+        left_out = set(large)
+    for glob, matched in _entries_by_subject(run, left_out):
         outcomes = ",".join(sorted(set(map(_outcome, matched))))
         telling = min(matched, key=lambda record: record.outcome == "skipped")
         reason = _one_line(telling.message)[:MAX_REASON].strip(" #") or "no message"

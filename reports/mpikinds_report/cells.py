@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from . import verdicts
-from .document import count_of
 from .everyday import which_fail
 from .exceptions import (
     CPU_VISIBLE,
@@ -15,9 +14,10 @@ from .exceptions import (
     troubles_of,
 )
 from .features import PHRASES
-from .results import Record
+from .records import Record
 from .tiers import Tiers
 from .verdicts import Circumstances, does_not_work, fails_on_host, passed
+from .words import count_of
 
 # These leave nothing to copy between two GPUs, or have gaps as derived datatypes do.
 NEVER_BY_IPC = frozenset(["mixed-memory", "self", "empty-messages", "proc-null", "other-datatypes"])
@@ -82,7 +82,8 @@ def _remarks(status: str, tiers: Tiers, known: Circumstances) -> Iterator[str]:
     if status == "no" and (working := _working_features(tiers)):
         yield f"works with {'; '.join(working)}"
     if not known.is_gpu_aware and any(record.conditions for record in everyday):
-        yield "the library never calls the GPU's runtime, so this needs CPU-visible device memory"
+        who = "the library" if known.is_gpu_aware is False else "in this shard, the library"
+        yield f"{who} never calls the GPU's runtime, so this needs CPU-visible device memory"
     if tiers.others and not everyday:
         yield f"only cases with other features ran, such as {tiers.others[0].id}"
     troubles = [verdicts.trouble_of(record) for record in everyday]

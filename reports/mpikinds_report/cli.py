@@ -3,29 +3,23 @@
 import argparse
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from . import baseline, exports, markdown, published, site
-from .compare import Comparison
-from .document import printable
-from .pages import case, procedures
-from .results import MANIFEST, PACKED_RECORDS, RECORDS, ResultsError, load_run
+from . import published
+from .errors import ResultsError
+from .output import write
 from .support import support_for
-from .table import Column, columns_of
+from .words import printable
 
-FORMATS: dict[str, tuple[str, Callable[[list[Column]], str]]] = {
-    "html": ("the site, or all of it as one page", site.render_one_file),
-    "markdown": ("the tables as Markdown", markdown.render),
-    "csv": ("the cells of the procedure table as CSV", exports.table_csv),
-    "json": ("the cells, verdicts and readings as JSON", exports.table_json),
-    "junit": ("every case as JUnit XML", exports.junit),
-    "atomics": (
-        "which atomics are correct and which need their target, as JSON",
-        exports.atomics_json,
-    ),
+FORMATS = {
+    "html": "the site, or all of it as one page",
+    "markdown": "the tables as Markdown",
+    "csv": "the cells of the procedure table as CSV",
+    "json": "the cells, verdicts and readings as JSON",
+    "junit": "every case as JUnit XML",
+    "atomics": "which atomics are correct and which need their target, as JSON",
 }
-AS_FOLDER = {"html": site.render_files, "markdown": markdown.render_files}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,17 +32,18 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=f"Writes {purpose}.")
         for folder in folders:
             command.add_argument(folder.lower(), metavar=folder, type=Path)
+        is_folder = name in ("pack", "merge")
         command.add_argument(
             "-o",
             "--output",
             metavar="PATH",
             type=Path,
-            required=name == "pack",
-            help="where to write (default: standard output)",
+            required=is_folder,
+            help="a folder" if is_folder else "where to write (default: standard output)",
         )
         return command
 
-    for name, (purpose, _) in FORMATS.items():
+    for name, purpose in FORMATS.items():
         command = add(name, purpose)
         command.add_argument("folders", metavar="DIR", type=Path, nargs="*", help="results")
         command.add_argument("--published", action="store_true", help="add the published columns")
@@ -61,6 +56,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("show", "one case as Markdown, for a bug report", "DIR").add_argument("id", metavar="ID")
     add("pack", "a compact copy of a run, which every command reads", "DIR")
+    add("merge", "one run from the shards of 'mpikinds run --shard'").add_argument(
+        "folders", metavar="DIR", type=Path, nargs="+", help="every shard's results"
+    )
 
     query = commands.add_parser(
         "query",
@@ -86,49 +84,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _write(text: str, path: Path | None) -> None:
-    data = text.encode("utf-8", "replace")
-    if path is None:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
-    if path.name in (MANIFEST, RECORDS, PACKED_RECORDS):
-        raise ResultsError(f"{path} is the name of a results file; choose another")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-
-
-def _columns(*folders: Path) -> list[Column]:
-    return columns_of([load_run(folder) for folder in folders])
-
-
-def _refuse_foreign(folder: Path, files: dict[str, str]) -> None:
-    """Many a folder has a README.md or an index.html of its own."""
-    for path in (folder / name for name in ("README.md", "index.html") if name in files):
-        if path.is_file() and procedures.TITLE not in path.read_text("utf-8", "replace")[:400]:
-            raise ResultsError(f"{path} is not a report of mpikinds; name another folder")
-
-
-def _report(options: argparse.Namespace) -> None:
-    folders = [*options.folders, *(published.folders() if options.published else [])]
-    if not folders:
-        raise ResultsError("name a results folder, or give --published")
-    columns = _columns(*folders)
-    output: Path | None = options.output
-    # A Markdown file may have no suffix, so there a folder must exist already.
-    if (
-        output
-        and options.command in AS_FOLDER
-        and (output.is_dir() or (options.command == "html" and not output.suffix))
-    ):
-        files = AS_FOLDER[options.command](columns)
-        _refuse_foreign(output, files)
-        for name, text in files.items():
-            _write(text, output / name)
-    else:
-        _write(FORMATS[options.command][1](columns), output)
-
-
 def _query(options: argparse.Namespace) -> int:
     folder = published.find(options.dir) if options.published else Path(options.dir)
     answer = support_for(folder, options.procedure, options.published).query(
@@ -144,30 +99,16 @@ def _query(options: argparse.Namespace) -> int:
     ]
     lines += [f"reading: {reading}" for reading in answer.readings]
     lines += [f"evidence: {answer.evidence}"] if answer.evidence != "none" else []
-    _write("".join(f"{printable(line)}\n" for line in lines), None)
+    write("".join(f"{printable(line)}\n" for line in lines), None)
     return answer.exit_status
 
 
 def _run(options: argparse.Namespace) -> int:
-    match options.command:
-        case "query":
-            return _query(options)
-        case "diff":
-            comparison = Comparison(*_columns(options.old, options.new))
-            _write(markdown.render_page(comparison.page()), options.output)
-            return comparison.exit_status
-        case "show":
-            _write(
-                markdown.render_page(case.page(_columns(options.dir)[0], options.id)),
-                options.output,
-            )
-        case "baseline":
-            _write(baseline.render(load_run(options.dir)), options.output)
-        case "pack":
-            published.pack(options.dir, options.output)
-        case _:
-            _report(options)
-    return 0
+    if options.command == "query":
+        return _query(options)
+    from . import commands  # whose imports take longer than a whole query
+
+    return commands.run(options)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

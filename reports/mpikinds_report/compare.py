@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from . import verdicts
 from .cells import judge
-from .document import Block, Content, Entry, Heading, Items, Page, Table, count_of
+from .document import Block, Content, Entry, Heading, Items, Page, Table
+from .errors import ResultsError
 from .kinds import is_gpu
-from .results import Record, ResultsError
+from .records import CellKey, Record, folder_of
 from .table import Column
+from .words import count_of
 
 Pair = tuple[Record, Record]
 
@@ -29,17 +32,43 @@ class Comparison:
 
     def __init__(self, old: Column, new: Column) -> None:
         self.old, self.new = old, new
-        earlier = {record.id: record for record in old.run.records}
-        common = [(earlier[r.id], r) for r in new.run.records if r.id in earlier]
-        self.cases = [pair for pair in common if not any(map(verdicts.did_not_run, pair))]
-        if not self.cases:
+        self.changes: Counter[str] = Counter()
+        self._in_both = 0  # cases with a record in each run, whether they ran or not
+        self._cells = 0
+        self._cell_rows: list[list[str]] = []
+        # These two are by whether the memory is a GPU's.
+        self._compared: Counter[bool] = Counter()
+        self._differing: Counter[bool] = Counter()
+        self._differing_ids: dict[tuple[str, ...], list[str]] = defaultdict(list)
+
+        of_folder = lru_cache(maxsize=1)(
+            lambda folder: {record.id: record for record in old.run.records.of_folder(folder)}
+        )
+        for key, records in new.grouped.items():
+            pairs = ((of_folder(folder_of(record.id)).get(record.id), record) for record in records)
+            self._add_cell(key, [(earlier, later) for earlier, later in pairs if earlier])
+        if not self._compared.total():
             raise ResultsError("the two runs have no case in common")
-        self.differing = [pair for pair in self.cases if _result(pair[0]) != _result(pair[1])]
-        self.changes = Counter(verdicts.case_change(*pair) for pair in common)
-        self.cells: dict[tuple[str, str], list[Pair]] = defaultdict(list)
-        for pair in self.cases:
-            if pair[1].procedure and not pair[1].clause:
-                self.cells[pair[1].procedure, pair[1].memory].append(pair)
+
+    def _add_cell(self, key: CellKey, common: list[Pair]) -> None:
+        procedure, kind, clause = key
+        self._in_both += len(common)
+        self.changes.update(verdicts.case_change(*pair) for pair in common)
+        pairs = [pair for pair in common if not any(map(verdicts.did_not_run, pair))]
+        self._compared[is_gpu(kind)] += len(pairs)
+        for old, new in pairs:
+            if _result(old) != _result(new):
+                self._differing[is_gpu(kind)] += 1
+                change, where = verdicts.case_change(old, new), new.id.rpartition("/")[0]
+                self._differing_ids[change, where, _result(old), _result(new)].append(new.id)
+        if pairs and procedure and not clause:
+            self._cells += 1
+            before, after = (
+                judge(side, verdicts.Circumstances()).status for side in zip(*pairs, strict=True)
+            )
+            if before != after:
+                change = verdicts.cell_change(pairs)
+                self._cell_rows.append([procedure, kind, before, after, change])
 
     @property
     def exit_status(self) -> int:
@@ -50,8 +79,10 @@ class Comparison:
         for age, column, other in (("old", self.old, self.new), ("new", self.new, self.old)):
             if not column.run.manifest["complete"]:
                 missing.append(f"The {age} run is unfinished.")
+            if column.run.shard:
+                missing.append(f"The {age} run is only shard {column.run.shard}.")
             had = {cell["memory"] for cell in column.run.manifest["cells"]}
-            if lacking := sorted({record.memory for record in other.run.records} - had):
+            if lacking := sorted({kind for _, kind, _ in other.grouped} - had):
                 missing.append(f"The {age} run had no {', '.join(lacking)} memory.")
         return missing
 
@@ -63,40 +94,22 @@ class Comparison:
             else []
         )
 
-    def _cell_rows(self) -> list[list[Content]]:
-        rows: list[list[Content]] = []
-        for (procedure, kind), pairs in sorted(self.cells.items()):
-            old, new = (
-                judge(side, verdicts.Circumstances()).status for side in zip(*pairs, strict=True)
-            )
-            if old != new:
-                rows.append([procedure, kind, old, new, verdicts.cell_change(pairs)])
-        return rows
-
     def _case_rows(self) -> Sequence[Sequence[Content]]:
-        groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for old, new in self.differing:
-            change = verdicts.case_change(old, new)
-            groups[change, new.id.rpartition("/")[0], _result(old), _result(new)].append(new.id)
         return [
-            [where, old, new, change, Entry(str(len(ids)), "", ids)]
-            for (change, where, old, new), ids in sorted(groups.items(), reverse=True)
+            [where, old, new, change, Entry(str(len(ids)), "", sorted(ids))]
+            for (change, where, old, new), ids in sorted(self._differing_ids.items(), reverse=True)
         ]
 
     def page(self) -> Page:
-        cell_rows = self._cell_rows()
-        on_gpu = [
-            sum(is_gpu(record.memory) for _, record in pairs)
-            for pairs in (self.differing, self.cases)
-        ]
-        ids = {record.id for column in (self.old, self.new) for record in column.run.records}
+        cell_rows, compared, differing = sorted(self._cell_rows), self._compared, self._differing
+        in_either = len(self.old.run.records) + len(self.new.run.records) - self._in_both
         facts = [
             f"Old: {self.old.full_title}",
             f"New: {self.new.full_title}",
-            _share(len(self.differing), len(self.cases), "case"),
-            *([_share(on_gpu[0], on_gpu[1], "GPU case")] if on_gpu[1] else []),
-            _share(len(cell_rows), len(self.cells), "cell"),
-            f"{count_of(len(ids) - len(self.cases), 'case')} ran in at most one of the two.",
+            _share(differing.total(), compared.total(), "case"),
+            *([_share(differing[True], compared[True], "GPU case")] if compared[True] else []),
+            _share(len(cell_rows), self._cells, "cell"),
+            f"{count_of(in_either - compared.total(), 'case')} ran in at most one of the two.",
         ]
         blocks: list[Block] = [Items(facts)]
         if not_compared := self._not_compared():
@@ -106,7 +119,7 @@ class Comparison:
                 Heading("Cells, judged on the cases that both ran"),
                 Table(["Procedure", "Memory", "Old", "New", "Change"], cell_rows),
             ]
-        if self.differing:
+        if self._differing_ids:
             blocks += [
                 Heading("Cases"),
                 Table(["Cases of", "Old", "New", "Change", "Count"], self._case_rows()),

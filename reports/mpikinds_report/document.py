@@ -72,11 +72,3 @@ class Page:
 
 def say(*parts: Content) -> Paragraph:
     return Paragraph(parts)
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
-def count_of(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

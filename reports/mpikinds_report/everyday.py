@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
-from .document import count_of
-from .results import Record
+from .records import Record
 from .rules import Term, bits, find_rules
+from .words import count_of
 
 MAX_RULES = 3
 PHRASES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .features import PHRASES
-from .results import Record
+from .records import Record
 from .tiers import Tiers
 from .verdicts import does_not_work, fails_on_host, passed, trouble_of
 

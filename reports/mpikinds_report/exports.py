@@ -1,22 +1,18 @@
-"""The table and the cases for other programs: JSON, CSV and JUnit."""
+"""The table for other programs: JSON and CSV."""
 
 import csv
 import io
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
-
-from . import atomics, verdicts
-from .document import printable
+from . import atomics
 from .kinds import is_gpu
 from .pages.conformance import verdicts_of
-from .results import Record
 from .standard import questions
 from .table import Column, procedures_of
+from .words import printable
 
 FORMAT = 1
 
@@ -98,7 +94,7 @@ def table_csv(columns: list[Column]) -> str:
     for column in columns:
         manifest = column.run.manifest
         title = f"{column.title}, {column.caveat}" if column.lacks_gpu_build else column.title
-        about = [title, manifest["profile"], "yes" if manifest["complete"] else "no"]
+        about = [title, manifest["profile"], "yes" if column.run.is_whole else "no"]
         for cell in _cells(column):
             evidence = column.evidence if is_gpu(cell["memory"]) else ""
             row = [
@@ -111,45 +107,3 @@ def table_csv(columns: list[Column]) -> str:
             ]
             writer.writerow(map(_inert, row))
     return out.getvalue()
-
-
-def _test_case(record: Record, group: str) -> TestCase:
-    case = TestCase(printable(record.id), group, record.seconds)
-    message = printable(record.message)
-    if verdicts.fails_the_run(record) and verdicts.failed(record):
-        case.result = [Failure(message, record.outcome)]
-    elif verdicts.fails_the_run(record):
-        case.result = [Error(f"required, and without evidence: {message}", record.outcome)]
-    elif verdicts.failed(record):
-        case.result = [Skipped(f"not required, and {record.outcome}: {message}")]
-    elif not verdicts.passed(record):
-        case.result = [Skipped(f"{record.skip_reason or record.outcome}: {message}")]
-    elif record.reading or record.conditions:
-        case.system_out = printable(
-            "; ".join([*filter(None, [record.reading]), *record.conditions])
-        )
-    return case
-
-
-def junit(columns: list[Column]) -> str:
-    """Only what makes `mpikinds run` exit 1 is a failure; missing evidence is an error."""
-    report = JUnitXml()
-    for column in columns:
-        groups: dict[str, list[Record]] = defaultdict(list)
-        for record in column.run.records:
-            groups[printable(".".join(record.id.split("/")[:2]))].append(record)
-        cases = [
-            _test_case(record, group) for group, records in groups.items() for record in records
-        ]
-        if not column.run.manifest["complete"]:
-            cases.append(TestCase("the run finished", "mpikinds"))
-            cases[-1].result = [Error("the run is unfinished")]
-        for number, sentence in enumerate(column.run.manifest["unmet"], 1):
-            cases.append(TestCase(f"requirement {number} of the run", "mpikinds"))
-            cases[-1].result = [Failure(printable(sentence))]
-        suite = TestSuite(printable(column.full_title))
-        suite.add_testcases(cases)
-        report.add_testsuite(suite)
-    out = io.BytesIO()
-    report.write(out)
-    return out.getvalue().decode() + "\n"

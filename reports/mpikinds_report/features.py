@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from functools import cache
 
-from .results import Record
-from .standard import spec_table
+from .records import Record
+from .spec_tables import spec_table
 
 TIERS = ("everyday", "feature", "combination")
 PHRASES = {row["feature"]: row["phrase"] for row in spec_table("features")}

@@ -1,6 +1,6 @@
 """What a value of mpi_memory_alloc_kinds says about one kind."""
 
-from .standard import spec_table
+from .spec_tables import spec_table
 
 KEY = "mpi_memory_alloc_kinds"
 GPU_KINDS = tuple(

@@ -1,7 +1,8 @@
 """The table as Markdown, aligned so that it reads in a terminal too."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from .document import (
     Bars,
@@ -15,10 +16,10 @@ from .document import (
     Page,
     Paragraph,
     Table,
-    printable,
 )
 from .pages import pages_of, procedures
 from .table import Column, procedures_of
+from .words import printable
 
 # An underscore between two letters starts no emphasis, so MPI_Send stays as it is.
 MARKUP = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -44,19 +45,24 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[Content]]) -> list[str
     return ["| " + " | ".join(map(str.ljust, row, (*widths, 0))) + " |" for row in cells] + [""]
 
 
-def _details(table: Table) -> list[str]:
-    lines = []
-    for row in table.rows:
-        for heading, cell in zip(table.header, row, strict=True):
-            if isinstance(cell, Entry) and cell.details:
-                lines.append(f"- **{_inline(row[0])}**; {escape(heading)}: {_inline(cell)}")
-                lines += [f"  - {escape(detail)}" for detail in cell.details if detail]
-    return (
-        ["<details><summary>Details</summary>", "", *lines, "", "</details>", ""] if lines else []
-    )
+def _details(table: Table) -> Iterator[str]:
+    """Line by line, as those of a diff may name every case."""
+    entries = [
+        (row[0], heading, cell)
+        for row in table.rows
+        for heading, cell in zip(table.header, row, strict=True)
+        if isinstance(cell, Entry) and cell.details
+    ]
+    if not entries:
+        return
+    yield from ("<details><summary>Details</summary>", "")
+    for name, heading, cell in entries:
+        yield f"- **{_inline(name)}**; {escape(heading)}: {_inline(cell)}"
+        yield from (f"  - {escape(detail)}" for detail in cell.details if detail)
+    yield from ("", "</details>", "")
 
 
-def render_block(block: Block) -> list[str]:
+def render_block(block: Block) -> Iterable[str]:
     match block:
         case Heading():
             return [f"{'#' * block.level} {escape(block.text)}", ""]
@@ -65,7 +71,7 @@ def render_block(block: Block) -> list[str]:
         case Items():
             return [f"- {escape(item)}" for item in block.items] + [""]
         case Table():
-            return _table(block.header, block.rows) + _details(block)
+            return chain(_table(block.header, block.rows), _details(block))
         case Code():
             fence = "`" * (3 + max(map(len, re.findall("`+", block.text)), default=0))
             return [fence, *map(printable, block.text.split("\n")), fence, ""]
@@ -75,9 +81,14 @@ def render_block(block: Block) -> list[str]:
             return _table(["Memory", *statuses], rows)
 
 
+def page_in_pieces(page: Page) -> Iterator[str]:
+    lines = chain.from_iterable(map(render_block, (Heading(page.title, 1), *page.blocks)))
+    yield next(lines)
+    yield from (f"\n{line}" for line in lines)
+
+
 def render_page(page: Page) -> str:
-    blocks = (Heading(page.title, 1), *page.blocks)
-    return "\n".join(line for block in blocks for line in render_block(block))
+    return "".join(page_in_pieces(page))
 
 
 def render(columns: list[Column]) -> str:

@@ -1,95 +1,63 @@
 """Reads a results folder."""
 
 import json
-import lzma
 import re
-from collections.abc import Callable, Iterator
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import fastjsonschema
 import msgspec
 
 from . import upgrade
+from .errors import ResultsError
+from .lines import Lines
+from .records import DECODER
+from .records import Record as Record
+from .store import Store
+from .totals import Totals
 
 FORMAT = 1
 PROFILES = ("quick", "default", "full")
-MANIFEST, RECORDS, PACKED_RECORDS = "run.json", "results.jsonl", "results.jsonl.xz"
+MANIFEST = "run.json"
 MAX_MANIFEST_LENGTH = 16 << 20
-MAX_LINE_LENGTH = 1 << 20
-MAX_LINES = 5_000_000
-MAX_BYTES = {RECORDS: 4 << 30, PACKED_RECORDS: 512 << 20}  # unpacked
-
-
-class ResultsError(Exception):
-    """The results cannot be read, or cannot answer. The message names the cause."""
-
-
-class Record(msgspec.Struct, frozen=True, gc=False):
-    """A line of results.jsonl; schemas/result.schema.json describes the members."""
-
-    id: str
-    outcome: Literal[
-        "pass",
-        "wrong-data",
-        "error",
-        "host-access",
-        "crash",
-        "hang",
-        "violation",
-        "observed",
-        "skipped",
-        "inconclusive",
-    ]
-    required: bool
-    procedure: str | None
-    memory: str
-    clause: str | None
-    profile: Literal["quick", "default", "full", "none"]
-    seconds: float
-    variant: dict[str, str | int]
-    moves_data: bool
-    conditions: tuple[str, ...]
-    message: str
-    skip_reason: (
-        Literal["absent", "not-applicable", "blocked", "explained", "stopped-early"] | None
-    ) = None
-    explained_by: str | None = None
-    follow_up: bool = False
-    printed: str | None = None
-    blocked_by: str | None = None
-    stopped_by_flaky: bool = False
-    inconclusive_reason: str | None = None
-    cause: dict[str, str | int | bool] | None = None
-    reading: str | None = None
-    retried: bool = False
-    flaky: bool = False
-    runtime_copies: int = 0
-    ipc_copies: int = 0
-    exchange: tuple["Exchange", ...] = ()
-    measurements: dict[str, float] | None = None
-
-
-class Exchange(msgspec.Struct, frozen=True, gc=False):
-    call: str
-    key: str
-    sent: str | None = None
-    returned: str | None = None
+SCHEMAS = Path(__file__).with_name("schemas")
+ID_BUCKETS = 256
 
 
 @dataclass(frozen=True)
 class Run:
     folder: Path
     manifest: dict[str, Any]
-    records: list[Record]
+    records: Store
+    totals: Totals
     calls_runtime: bool  # some case has the library copy through the software GPU
 
     @property
     def library(self) -> str:
         return library_name(self.manifest["library"])
+
+    @property
+    def shard(self) -> str | None:
+        """Such as "2/3", if it is only a part of a run."""
+        return self.manifest.get("shard")
+
+    @property
+    def is_whole(self) -> bool:
+        return self.manifest["complete"] and not self.shard
+
+    def require_whole(self) -> None:
+        if self.shard:
+            raise ResultsError(
+                f"{self.folder} is only shard {self.shard} of a run; "
+                "join the shards with 'mpikinds-report merge'"
+            )
+        if not self.is_whole:
+            raise ResultsError(f"the run in {self.folder} is unfinished; finish it with --resume")
 
 
 def library_name(version_string: str) -> str:
@@ -101,7 +69,7 @@ def library_name(version_string: str) -> str:
 
 @cache
 def validator(name: str) -> Callable[[Any], Any]:
-    schema = files(__package__).joinpath(f"schemas/{name}.schema.json").read_text("utf-8")
+    schema = (SCHEMAS / f"{name}.schema.json").read_text("utf-8")
     validate: Callable[[Any], Any] = fastjsonschema.compile(json.loads(schema))
     return validate
 
@@ -128,67 +96,64 @@ def load_manifest(folder: Path) -> dict[str, Any]:
     return upgrade.upgraded_manifest(manifest)
 
 
-def records_path(folder: Path) -> Path:
-    packed = folder / PACKED_RECORDS
-    return packed if packed.exists() and not (folder / RECORDS).exists() else folder / RECORDS
-
-
-def record_lines(path: Path, complete: bool) -> Iterator[tuple[int, str]]:
-    opener: Callable[..., Any] = lzma.open if path.name == PACKED_RECORDS else open
-    number = 0
-    try:
-        with opener(path, "rb") as raw:
-            raw.seek(MAX_BYTES[path.name])  # which keeps nothing of what it unpacks
-            if raw.read(1):
-                limit = MAX_BYTES[path.name] >> 20
-                raise ResultsError(f"{path} holds more than the limit of {limit} MiB of text")
-        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
-            while line := file.readline(MAX_LINE_LENGTH):
-                number += 1
-                if len(line) == MAX_LINE_LENGTH or number > MAX_LINES:
-                    raise ResultsError(
-                        f"{path}:{number}: past the limit of {MAX_LINES} lines of 1 MiB"
-                    )
-                # The last line of a killed run may be torn.
-                if not line.isspace() and (complete or line.endswith("\n")):
-                    yield number, line
-    except OSError as error:
-        raise ResultsError(f"cannot read {path}: {error.strerror}") from error
-    except (lzma.LZMAError, EOFError) as error:
-        raise ResultsError(f"{path}:{number + 1}: {error}") from error
-
-
-def load_run(folder: Path, procedure: str | None = None) -> Run:
-    """With a procedure, the records of the others are only counted."""
-    manifest = load_manifest(folder)
-    path = records_path(folder)
-    decode = msgspec.json.Decoder(Record).decode
-    records: dict[str, Record] = {}
-    wanted, others, calls_runtime = f'"{procedure}"' if procedure else "", 0, False
-    for number, line in record_lines(path, manifest["complete"]):
-        calls_runtime = calls_runtime or '"runtime_copies"' in line
-        if wanted not in line and line.endswith("}\n"):
-            others += 1
-            continue
+def _decoded(lines: Lines, manifest: dict[str, Any]) -> Iterator[tuple[int, bytes, Record]]:
+    for number, line in lines:
         try:
-            record = decode(line)
+            record = DECODER.decode(line)
         except msgspec.ValidationError as error:
-            raise ResultsError(f"{path}:{number}: {error}") from error
+            raise ResultsError(f"{lines.path}:{number}: {error}") from error
         except (ValueError, RecursionError) as error:
-            raise ResultsError(f"{path}:{number}: not JSON: {error}") from error
-        if str in map(type, map(record.variant.get, ("count", "bytes", "ranks"))):
-            raise ResultsError(f"{path}:{number}: count, bytes and ranks must be numbers")
-        if record.outcome == "inconclusive" and "outcome" not in (record.cause or {}):
-            record = msgspec.structs.replace(record, **upgrade.failed_control(record.message))
-        if record.reading in upgrade.RENAMED_READINGS:
-            record = msgspec.structs.replace(
-                record, reading=upgrade.RENAMED_READINGS[record.reading]
-            )
-        if records.setdefault(record.id, record) is not record:
-            raise ResultsError(f"{path}:{number}: a second record of {record.id}")
-    if manifest["complete"] and len(records) + others < manifest["selected"]:
+            raise ResultsError(f"{lines.path}:{number}: not JSON: {error}") from error
+        value = record.variant.get
+        if str in (type(value("count")), type(value("bytes")), type(value("ranks"))):
+            raise ResultsError(f"{lines.path}:{number}: count, bytes and ranks must be numbers")
+        yield number, line, record
+    if manifest["complete"] and lines.records < manifest["selected"]:
         raise ResultsError(
-            f"{path} is cut short: it has {len(records) + others} records, and the run made at "
+            f"{lines.path} is cut short: it has {lines.records} records, and the run made at "
             f"least {manifest['selected']}"
         )
-    return Run(folder, manifest, list(records.values()), calls_runtime)
+
+
+def checked_records(
+    sources: Sequence[tuple[Lines, dict[str, Any]]],
+) -> Iterator[tuple[bytes, Record]]:
+    """Of files with their manifests. An id that comes twice is refused after the last record."""
+    # A hash takes a twentieth of the memory of an id in a set.
+    hashes: dict[int, array[int]] = defaultdict(lambda: array("q"))
+    for source in sources:
+        for _, line, record in _decoded(*source):
+            hashed = hash(record.id)
+            hashes[hashed % ID_BUCKETS].append(hashed)
+            yield line, record
+    repeated = {
+        hashed
+        for bucket in hashes.values()
+        if len(set(bucket)) < len(bucket)
+        for hashed, count in Counter(bucket).items()
+        if count > 1
+    }
+    seen = set()
+    for source in sources if repeated else ():
+        for number, _, record in _decoded(*source):
+            if record.id in seen:
+                raise ResultsError(f"{source[0].path}:{number}: a second record of {record.id}")
+            if hash(record.id) in repeated:
+                seen.add(record.id)
+
+
+def read_run(folder: Path, manifest: dict[str, Any], procedure: str | None = None) -> Run:
+    """With a procedure, the records of the others are only counted."""
+    lines = Lines(folder, manifest["complete"], procedure)
+    totals = Totals()
+
+    def counted() -> Iterator[tuple[bytes, Record]]:
+        for line, record in checked_records([(lines, manifest)]):
+            totals.add(record)
+            yield line, record
+
+    return Run(folder, manifest, Store(counted()), totals, lines.calls_runtime)
+
+
+def load_run(folder: Path) -> Run:
+    return read_run(folder, load_manifest(folder))

@@ -1,13 +1,13 @@
-"""The data of spec/: the clauses and open questions that cases cite, and the shared tables."""
+"""The data of spec/: the clauses and open questions that cases cite."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import tomli
+
+from .spec_tables import SPEC
 
 STANDARD = "https://www.mpi-forum.org/docs/mpi-5.0/mpi50-report/"
 SIDE_DOCUMENT = "https://www.mpi-forum.org/docs/sidedocs/mem-alloc10.pdf"
@@ -40,13 +40,7 @@ class Question:
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomli.loads(files(__package__).joinpath(f"spec/{name}.toml").read_text("utf-8"))
-
-
-@cache
-def spec_table(name: str) -> list[dict[str, str]]:
-    lines = files(__package__).joinpath(f"spec/{name}.tsv").read_text("utf-8").splitlines()
-    return list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
+    return tomli.loads((SPEC / f"{name}.toml").read_text("utf-8"))
 
 
 def _section(number: str) -> Section:

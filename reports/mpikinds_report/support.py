@@ -1,6 +1,5 @@
 """Answers "does this procedure work on this memory?" for scripts and test suites."""
 
-import difflib
 import operator
 import re
 import sys
@@ -12,10 +11,12 @@ from pathlib import Path
 
 from . import published
 from .cells import Cell, judge
+from .errors import ResultsError
 from .exceptions import FeatureException
 from .features import features_by_dimension
 from .kinds import STANDARD_KINDS, is_gpu
-from .results import Record, ResultsError, library_name, load_manifest, load_run
+from .records import Record
+from .results import library_name, load_manifest, load_run, read_run
 from .table import Column, columns_of
 from .verdicts import did_not_run, query_exit
 
@@ -71,7 +72,9 @@ def _pick(wanted: str, names: Iterable[str], noun: str) -> str:
     by_spelling = {_spelling(name): name for name in names}
     if _spelling(wanted) in by_spelling:
         return by_spelling[_spelling(wanted)]
-    near = difflib.get_close_matches(_spelling(wanted), by_spelling, n=1)
+    from difflib import get_close_matches  # which only a mistake needs
+
+    near = get_close_matches(_spelling(wanted), by_spelling, n=1)
     hint = (
         f"did you mean {by_spelling[near[0]]}?"
         if near
@@ -143,10 +146,10 @@ def _narrowed(records: list[Record], name: str, relation: str, value: str) -> li
 
 def support_for(folder: Path, procedure: str, is_published: bool) -> "Support":
     """For questions about one procedure, which need only its records."""
-    names = {cell["procedure"] for cell in load_manifest(folder)["cells"] if not cell["clause"]}
-    return Support(
-        columns_of([load_run(folder, _pick(procedure, names, "procedure"))])[0], is_published
-    )
+    manifest = load_manifest(folder)
+    names = {cell["procedure"] for cell in manifest["cells"] if not cell["clause"]}
+    run = read_run(folder, manifest, _pick(procedure, names, "procedure"))
+    return Support(columns_of([run])[0], is_published)
 
 
 class Support:
@@ -203,9 +206,10 @@ class Support:
         cell = column.cell(procedure, kind)
         if parsed and cell.status != "absent":
             cell = self._judge_part(procedure, kind, parsed)
+        shard = [f"this is only shard {column.run.shard} of a run"] if column.run.shard else []
         return Answer(
             cell.status,
-            tuple(cell.notes),
+            (*cell.notes, *shard),
             its_evidence,
             cell.has_failures,
             tuple(cell.exceptions),
@@ -235,11 +239,14 @@ class Support:
 
     def _parse(self, procedure: str, conditions: list[str]) -> list[tuple[str, str, str]]:
         """Sizes come last, so that their neighbours are among the cases that are left."""
+        if not conditions:
+            return []
+        cells = self._column.grouped
         known = {
             name
-            for (its, _, clause), records in self._column.grouped.items()
+            for its, kind, clause in cells
             if its == procedure and not clause
-            for record in records
+            for record in cells[its, kind, clause]
             for name in record.variant
         }
         parsed = []

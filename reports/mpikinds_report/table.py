@@ -3,17 +3,16 @@
 import re
 from collections import Counter
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
-from msgspec.structs import replace
-
 from .cells import Cell, judge
-from .document import count_of
+from .citations import Citations
 from .features import tier_of
 from .kinds import is_gpu, vendor_of
-from .results import PROFILES, Record, Run, library_name
+from .records import CellKey, Record
+from .results import PROFILES, Run, library_name
 from .verdicts import Circumstances
+from .words import count_of
 
 MAX_WARNINGS = 5
 PLACEMENTS = {
@@ -28,34 +27,12 @@ EVIDENCE = {
 }
 
 
-CellKey = tuple[str | None, str, str | None]  # procedure, kind and clause
-
-
-def _citations(record: Record) -> list[tuple[str, Record]]:
-    """A reply that breaks another clause counts against that one, not against the case's own."""
-    if not record.clause:
-        return []
-    if not (broken := (record.cause or {}).get("clause")):
-        return [(record.clause, record)]
-    own = replace(record, outcome="observed" if record.reading else "pass")
-    return [(record.clause, own), (str(broken), replace(record, reading=None))]
-
-
 class Column:
     def __init__(self, run: Run, title: str, slug: str) -> None:
         self.run = run
         self.title = title
         self.slug = slug  # for file names and anchors
-        self.grouped: dict[CellKey, list[Record]] = {}
-        self.citing: dict[str, list[Record]] = {}  # by clause or question
-        # By id, so that the order in which cases ran changes no report.
-        for record in sorted(run.records, key=attrgetter("id")):
-            self.grouped.setdefault((record.procedure, record.memory, record.clause), []).append(
-                record
-            )
-            for clause, as_judged in _citations(record):
-                self.citing.setdefault(clause, []).append(as_judged)
-
+        self.grouped = run.records.cells
         self._profiles = PROFILES[: PROFILES.index(run.manifest["profile"]) + 1]
         self._plans: dict[CellKey, dict[str, Any]] = {
             (plan["procedure"], plan["memory"], plan["clause"]): plan
@@ -63,13 +40,18 @@ class Column:
         }
         # The cases of the profile that have no record.
         self.missing = {
-            key: max(0, plan["cases"] - len(self._listed(key))) for key, plan in self._plans.items()
+            key: max(0, plan["cases"] - sum(run.totals.listed[key, one] for one in self._profiles))
+            for key, plan in self._plans.items()
         }
         self.planned = {
             (name, kind): None for name, kind, clause in self.missing if name and not clause
         }
         self.kinds = list(dict.fromkeys(kind for _, kind in self.planned))
         self._cells: dict[tuple[str, str], Cell] = {}
+
+    @cached_property
+    def citing(self) -> Citations:
+        return Citations(self.grouped)
 
     def _listed(self, key: CellKey) -> list[Record]:
         return [
@@ -86,7 +68,9 @@ class Column:
             everyday = plan.get("everyday", 0) - sum(tier_of(r) == "everyday" for r in listed)
             corners = plan["corners"] - sum(record.profile == "quick" for record in listed)
         is_quick = self.run.manifest["profile"] == "quick"
-        return Circumstances(missing, everyday, corners, is_quick, self.run.calls_runtime)
+        # The cases that call the runtime may all be in other shards.
+        is_gpu_aware = self.run.calls_runtime or (None if self.run.shard else False)
+        return Circumstances(missing, everyday, corners, is_quick, is_gpu_aware)
 
     def cell(self, procedure: str, kind: str) -> Cell:
         if (procedure, kind) not in self._cells:
@@ -109,6 +93,7 @@ class Column:
             and self.evidence == "emulated"
             and not self.run.calls_runtime
             and not manifest["selection"]
+            and not self.run.shard
         )
 
     @cached_property
@@ -116,8 +101,7 @@ class Column:
         """What holds for all of the column's cells on device memory."""
         if self.lacks_gpu_build:
             return "built without GPU support"
-        touched = any(record.conditions for record in self.run.records)
-        return "needs CPU-visible device memory" if touched else ""
+        return "needs CPU-visible device memory" if self.run.totals.with_conditions else ""
 
     def not_run(self, clause: str, kind: str) -> int:
         return sum(
@@ -148,7 +132,9 @@ class Column:
             "title": self.title,
             "library": self.run.library,
             "label": manifest.get("label"),
-            **{name: manifest[name] for name in ("evidence", "profile", "complete")},
+            **{name: manifest[name] for name in ("evidence", "profile")},
+            "complete": self.run.is_whole,
+            **({"shard": self.run.shard} if self.run.shard else {}),
             "built_without_gpu_support": self.lacks_gpu_build,
         }
 
@@ -199,27 +185,23 @@ class Column:
         if self.evidence == "emulated":
             facts.append(self._copies())
         facts += self._warnings()
+        if self.run.shard:
+            facts.insert(0, f"This is only shard {self.run.shard} of a run.")
         if not manifest["complete"]:
             facts.insert(0, "This run is unfinished.")
         return facts
 
     def _warnings(self) -> list[str]:
         """A launcher passes text on in its own time, so it may belong to a neighbouring case."""
-        by_text: dict[str, list[Record]] = {}
-        for record in sorted(self.run.records, key=attrgetter("id")):
-            if record.printed:
-                by_text.setdefault(re.sub(r"0x[0-9a-f]+|\d+", "", record.printed), []).append(
-                    record
-                )
+        printed = sorted(self.run.totals.printed.values(), key=lambda one: (-one[0], one[1]))
         return [
-            f"It printed this in or just before {count_of(len(records), 'passing case')}, such as "
-            f"{records[0].id}: {records[0].printed}"
-            for records in sorted(by_text.values(), key=len, reverse=True)[:MAX_WARNINGS]
+            f"It printed this in or just before {count_of(count, 'passing case')}, such as "
+            f"{case_id}: {text}"
+            for count, case_id, text in printed[:MAX_WARNINGS]
         ]
 
     def _copies(self) -> str:
-        copying = sum(bool(record.runtime_copies) for record in self.run.records)
-        through_ipc = sum(bool(record.ipc_copies) for record in self.run.records)
+        copying, through_ipc = self.run.totals.with_runtime_copies, self.run.totals.with_ipc_copies
         return f"It copied through the runtime in {copying} cases, and by IPC in {through_ipc}."
 
     def claims(self) -> list[str]:
@@ -253,7 +235,8 @@ def name_of(manifest: dict[str, Any]) -> str:
     placed = manifest.get("placement") == "two-hosts" or manifest["evidence"] == "hardware"
     placement = (manifest.get("placement") or "").replace("-", " ").replace("gpu", "GPU")
     parts = [library_name(manifest["library"]), manifest.get("label"), placed and placement]
-    return ", ".join(filter(None, parts))
+    shard = manifest.get("shard") and f"shard {manifest['shard']}"
+    return ", ".join(filter(None, [*parts, shard]))
 
 
 def columns_of(runs: list[Run]) -> list[Column]:

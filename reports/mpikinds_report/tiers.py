@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from .features import features_by_dimension
-from .results import Record
+from .records import Record
 
 
 class Tiers:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .kinds import STANDARD_KINDS, covers, is_gpu, vendor_of
 from .selection import selects_all_of
-from .standard import spec_table
+from .spec_tables import spec_table
 
 WITHHELD = "(withheld)"
 RENAMED_READINGS = {"inherited-and-never-narrowed": "same-as-parent-and-origin"}

@@ -6,7 +6,7 @@ None of them rests on a case that did not run, or that gave no evidence.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .results import Record
+from .records import Record
 
 FAILURES = ("wrong-data", "error", "host-access", "crash", "hang", "violation")
 FAILS = "fails"  # the reading of an open question whose case failed
@@ -104,7 +104,7 @@ class Circumstances:
     everyday_not_run: int = 0
     corners_not_run: int = 0
     is_quick: bool = False
-    is_gpu_aware: bool = True
+    is_gpu_aware: bool | None = True  # None if a shard cannot tell
 
 
 def everyday_status(
@@ -123,7 +123,7 @@ def everyday_status(
     if not any(passed(r) or failed(r) or r.explained_by for r in (*everyday, *others)):
         return "unknown"
     if not known.is_gpu_aware and any(record.conditions for record in moved):
-        return "partial"
+        return "unconfirmed" if known.is_gpu_aware is None else "partial"
     is_doubtful = any(map(_is_doubtful, everyday))
     return "unconfirmed" if known.everyday_not_run or is_doubtful or not moved else "yes"
 
@@ -226,5 +226,5 @@ def cell_change(pairs: Sequence[tuple[Record, Record]]) -> str:
 
 
 def diff_exit(changes: set[str], is_whole: bool) -> int:
-    """`is_whole` says that both runs are finished, and had the same memory kinds."""
+    """`is_whole` says that both runs are finished and no shards, and had the same memory kinds."""
     return 1 if REGRESSED in changes else 0 if is_whole and EVIDENCE_LOST not in changes else 3

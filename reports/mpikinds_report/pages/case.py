@@ -3,22 +3,25 @@
 import difflib
 
 from ..document import Block, Code, Heading, Items, Link, Page, say
+from ..errors import ResultsError
 from ..features import tier_of
-from ..results import ResultsError
+from ..records import folder_of
 from ..standard import clauses, questions
 from ..table import Column
 from .evidence import exchange_lines, rerun_command
 
 
 def page(column: Column, case_id: str) -> Page:
-    records = {record.id: record for record in column.run.records}
+    store = column.run.records
+    records = {record.id: record for record in store.of_folder(folder_of(case_id))}
     if case_id not in records:
-        subject = "/".join(case_id.lower().split("/")[:2])
-        near = difflib.get_close_matches(
-            case_id, [key for key in records if key.lower().startswith(subject + "/")], n=1
-        )
+        subject = "/".join(case_id.lower().split("/")[:2]) + "/"
+        subjects = [one for one in store.subjects if one.lower() == subject]
+        ids = [record.id for one in subjects for record in store.of_subject(one)]
+        near = difflib.get_close_matches(case_id, ids, n=1)
+        shard = f", which is only shard {column.run.shard} of a run," if column.run.shard else ""
         raise ResultsError(
-            f"{column.run.folder} has no case {case_id}"
+            f"{column.run.folder}{shard} has no case {case_id}"
             + (f"; did you mean {near[0]}?" if near else "")
         )
     record = records[case_id]

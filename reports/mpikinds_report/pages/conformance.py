@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ..document import Block, Content, Entry, Items, Link, Page, Table, count_of, say
+from ..document import Block, Content, Entry, Items, Link, Page, Table, say
 from ..kinds import STANDARD_KINDS
-from ..results import Record
+from ..records import Record
 from ..standard import Clause, clauses
 from ..table import Column
 from ..verdicts import CLAUSE_VERDICTS, clause_verdict, passed
+from ..words import count_of
 from .evidence import exchange_lines
 
 MAX_EXAMPLES = 3
@@ -29,7 +30,9 @@ def judge(column: Column, name: str) -> Entry:
         for record in column.citing.get(name, [])
         if column.is_required(record.memory) or record.id.startswith("kinds/")
     ]
-    not_run = sum(column.not_run(name, kind) for kind in STANDARD_KINDS if column.is_required(kind))
+    # The kinds/ cases count on any memory, and other shards may have them.
+    kinds = [kind for kind in STANDARD_KINDS if column.is_required(kind) or column.run.shard]
+    not_run = sum(column.not_run(name, kind) for kind in kinds)
     verdict = clause_verdict(records, not_run, clauses()[name].strength in ("may", "advice"))
     passes, others = sum(map(passed, records)), len(verdict.because)
     counts = {

@@ -4,11 +4,12 @@ import json
 import re
 import shlex
 
-from ..document import Link, Paragraph, printable, say
-from ..results import Record
+from ..document import Link, Paragraph, say
+from ..records import Record
 from ..standard import Question
 from ..table import Column
 from ..upgrade import WITHHELD
+from ..words import printable
 
 
 def aspect(record: Record) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from .. import kinds
 from ..document import Block, Content, Entry, Heading, Page, Table, say
-from ..results import Record
+from ..records import Record
 from ..standard import questions
 from ..table import Column
 from ..verdicts import are_absent

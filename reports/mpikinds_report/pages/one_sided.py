@@ -1,13 +1,15 @@
 """The page on one-sided communication: common questions, and the grids of atomics."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from .. import atomics
-from ..document import Block, Content, Entry, Heading, Items, Page, Table, count_of, say
-from ..results import Record
+from ..document import Block, Content, Entry, Heading, Items, Page, Table, say
+from ..records import Record
 from ..standard import questions
 from ..table import Column
 from ..verdicts import status_of
+from ..words import count_of
 from .evidence import aspect, exchange_lines, our_reading
 
 # The check that answers each, the question, and what the standard says.
@@ -55,6 +57,7 @@ COMMON_QUESTIONS = (
         "operations in it.",
     ),
 )
+DISCLOSURES = ("control_variables", "native_op_hint")
 MAX_DETAILS = 8
 READINGS = {
     "completes-without-the-target": (
@@ -72,18 +75,21 @@ READINGS = {
 }
 
 
-def _checks(column: Column, check: str) -> dict[str, list[Record]]:
-    by_kind: dict[str, list[Record]] = defaultdict(list)
+def _checks(column: Column, checks: Collection[str]) -> dict[str, dict[str, list[Record]]]:
+    """By check, then by memory kind."""
+    found: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for records in column.citing.values():
         for record in records:
-            if record.variant.get("check") == check:
-                by_kind[record.memory].append(record)
-    return by_kind
+            if (check := record.variant.get("check")) in checks:
+                found[str(check)][record.memory].append(record)
+    return found
 
 
 def _answer(column: Column, records: list[Record]) -> Entry:
     cells = {(str(record.clause), record.memory) for record in records}
-    status = status_of(records, sum(column.not_run(*cell) for cell in cells))
+    not_run = sum(column.not_run(*cell) for cell in cells)
+    # Other shards may have more cases of the question, under other clauses.
+    status = status_of(records, not_run or bool(column.run.shard))
     details = [
         f"{aspect(record)}: {record.reading or record.message}"
         for record in records
@@ -101,13 +107,15 @@ def _answer(column: Column, records: list[Record]) -> Entry:
 
 def _common_questions(columns: list[Column]) -> list[Block]:
     blocks: list[Block] = [Heading("Common questions")]
+    rows_of: dict[str, list[list[Content]]] = {check: [] for check, _, _ in COMMON_QUESTIONS}
+    for column in columns:
+        for check, by_kind in _checks(column, rows_of).items():
+            rows_of[check] += [
+                [column.title, column.heading(kind), _answer(column, records)]
+                for kind, records in by_kind.items()
+            ]
     for check, question, answer in COMMON_QUESTIONS:
-        rows: list[list[Content]] = [
-            [column.title, column.heading(kind), _answer(column, records)]
-            for column in columns
-            for kind, records in _checks(column, check).items()
-        ]
-        if rows:
+        if rows := rows_of[check]:
             blocks += [
                 Heading(question, 3),
                 say(answer),
@@ -202,17 +210,17 @@ def _independence(column: Column) -> list[Block]:
 
 
 def _disclosures(columns: list[Column]) -> Table:
-    def told(column: Column, check: str) -> Entry:
-        records = _checks(column, check)["system"]
+    def told(records: list[Record]) -> Entry:
         readings = ", ".join(dict.fromkeys(record.reading or "no reading" for record in records))
         return Entry(readings, "", [line for record in records for line in exchange_lines(record)])
 
+    def row(column: Column) -> list[Content]:
+        found = _checks(column, DISCLOSURES)
+        return [column.title, *(told(found[check]["system"]) for check in DISCLOSURES)]
+
     return Table(
         ["Library", "MPI_T variables on atomics", "The proposed hint native_op"],
-        [
-            [column.title, told(column, "control_variables"), told(column, "native_op_hint")]
-            for column in columns
-        ],
+        list(map(row, columns)),
     )
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from ..cells import judge
 from ..document import Block, Content, Entry, Heading, Page, Table, say
 from ..features import features_by_dimension
-from ..results import Record
+from ..records import Record
 from ..standard import questions
 from ..table import Column, procedures_of
 from ..verdicts import Circumstances

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 
-from ..document import Block, Code, Content, Entry, Heading, Items, Link, Page, Table, count_of, say
+from ..document import Block, Code, Content, Entry, Heading, Items, Link, Page, Table, say
 from ..exceptions import FeatureException
 from ..features import tier_of
 from ..kinds import is_gpu
 from ..table import Column, procedures_of
 from ..verdicts import STATUSES, failed, passed
+from ..words import count_of
 from .evidence import rerun_command
 
 TITLE = "Which MPI procedures work on which memory"
