@@ -1,5 +1,6 @@
 """The entry point of mpikinds-report."""
 
+import gc
 import sys
 
 
@@ -11,6 +12,8 @@ def main() -> int:
     except Exception as error:  # Python would exit 1, which is an answer of query and of diff
         print(f"mpikinds-report: internal error: {error!r}", file=sys.stderr)
         return 2
+    finally:
+        gc.freeze()  # so that the exit is not slowed by a last collection
 
 
 if __name__ == "__main__":

@@ -70,7 +70,11 @@ def library_name(version_string: str) -> str:
 @cache
 def validator(name: str) -> Callable[[Any], Any]:
     schema = (SCHEMAS / f"{name}.schema.json").read_text("utf-8")
-    validate: Callable[[Any], Any] = fastjsonschema.compile(json.loads(schema))
+    # The details take a query's time to compile, and add nothing to the message.
+    # Without them the library cannot compile "const", so the schemas use "enum".
+    validate: Callable[[Any], Any] = fastjsonschema.compile(
+        json.loads(schema), detailed_exceptions=False
+    )
     return validate
 
 
