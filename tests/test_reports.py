@@ -1,5 +1,7 @@
 """The reports, on made-up results."""
 
+import json
+import lzma
 import random
 from html.parser import HTMLParser
 
@@ -8,7 +10,7 @@ from markdown_it import MarkdownIt
 from results_by_hand import HOSTILE, STORED, case, skipped, write_run
 
 from mpikinds_report.cli import main
-from mpikinds_report.results import load_run
+from mpikinds_report.results import load_manifest, load_run
 from mpikinds_report.rules import Term, find_rules
 from mpikinds_report.table import columns_of
 
@@ -264,3 +266,118 @@ def test_stored_results_of_format_1_still_open():
     assert column.cell("MPI_Send", "cuda:device").status == "yes-except"
     assert column.cell("MPI_Iallreduce", "cuda:device").status == "no"
     assert column.cell("MPI_Send_c", "system").status == "absent"
+
+
+@pytest.fixture
+def small_buffers(monkeypatch):
+    """So that a small run takes the ways of a large one."""
+    monkeypatch.setattr("mpikinds_report.spool.BUFFER_BYTES", 1000)
+    monkeypatch.setattr("mpikinds_report.lines.BLOCK_BYTES", 1000)
+    monkeypatch.setattr("mpikinds_report.pack.STREAM_BYTES", 1000)
+
+
+def stored_with(folder, edit):
+    """A copy of the stored run, with the lines that `edit` makes of its own."""
+    lines = (STORED / "results.jsonl").read_bytes().splitlines(keepends=True)
+    folder.mkdir()
+    (folder / "run.json").write_text(json.dumps(load_manifest(STORED) | {"selected": len(lines)}))
+    (folder / "results.jsonl").write_bytes(b"".join(edit(lines)))
+    return folder
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        reversed,
+        lambda lines: random.Random(1).sample(lines, len(lines)),
+        lambda lines: [b"\xef\xbb\xbf", *(line.replace(b"\n", b"\r\n\r\n") for line in lines)],
+        lambda lines: [*lines[1:], lines[0].rstrip()],
+    ],
+)
+def test_no_report_depends_on_the_order_or_the_line_endings(report, tmp_path, request, edit):
+    failing = stored_with(
+        tmp_path / "failing", lambda lines: [one.replace(b'"pass"', b'"hang"') for one in lines]
+    )
+
+    def reports(folder):
+        return [
+            *(report(form, folder) for form in ("html", "json", "junit", "baseline")),
+            report("query", folder, "Send", "cuda:device"),
+            report("diff", failing, folder)[1].partition("agree")[2],
+        ]
+
+    expected = reports(STORED)
+    request.getfixturevalue("small_buffers")
+    assert reports(stored_with(tmp_path / "edited", edit)) == expected
+
+
+@pytest.mark.usefixtures("small_buffers")
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda lines: lines[:-1], "is cut short"),
+        (lambda lines: [*lines[:-1], lines[-1][:-9]], "not JSON"),
+        (lambda lines: [*lines[:-1], lines[-1][:-9] + b"\n"], "not JSON"),
+        (lambda lines: [*lines, *lines], "a second record of"),
+        (lambda lines: [b"x" * (2 << 20), *lines], "results.jsonl:1: past the limit"),
+    ],
+)
+def test_a_query_refuses_damage_outside_its_cell(report, tmp_path, edit, cause):
+    status, text = report("query", stored_with(tmp_path / "run", edit), "Iallreduce", "cuda:device")
+    assert (status, cause in text) == (2, True)
+
+
+@pytest.mark.usefixtures("small_buffers")
+def test_a_packed_run_answers_alike_with_its_index_and_without(report, tmp_path, monkeypatch):
+    def answers(folder):
+        kinds = "system", "cuda:device"
+        names = "Send", "Send_c", "Iallreduce"
+        return [report("query", folder, name, kind) for name in names for kind in kinds]
+
+    assert report("pack", STORED, "-o", tmp_path)[0] == 0
+    index = tmp_path / "index.json"
+    streams = json.loads(index.read_text())["streams"]
+    opened, lzma_open = [], lzma.open
+    monkeypatch.setattr(lzma, "open", lambda file: opened.append(file) or lzma_open(file))
+    report("query", tmp_path, "Iallreduce", "system")
+    assert 0 < len(opened) == sum("MPI_Iallreduce" in one["procedures"] for one in streams)
+    assert len(opened) < len(streams)
+
+    assert answers(tmp_path) == answers(STORED)
+    index.write_text(index.read_text().replace("MPI_Send", "MPI_Recv"))
+    assert answers(tmp_path) == answers(STORED)
+    index.unlink()
+    assert answers(tmp_path) == answers(STORED)
+
+
+@pytest.mark.usefixtures("small_buffers")
+def test_a_query_refuses_damage_to_a_stream_that_it_does_not_need(report, tmp_path):
+    assert report("pack", STORED, "-o", tmp_path)[0] == 0
+    packed = tmp_path / "results.jsonl.xz"
+    whole = packed.read_bytes()
+    last = json.loads((tmp_path / "index.json").read_text())["streams"][-1]
+    assert "MPI_Iallreduce" not in last["procedures"]
+    flipped = whole[:-99] + bytes([whole[-99] ^ 1]) + whole[-98:]
+    for damaged in (whole[:-1], whole[: -last["size"]], flipped):
+        packed.write_bytes(damaged)
+        status, text = report("query", tmp_path, "Iallreduce", "cuda:device")
+        assert (status, str(packed) in text) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("selection", "is_whole"),
+    [
+        (["!rma/*"], True),
+        (["api/*", "!api/MPI_Send/system/*", "!api/MPI_Send_c/*"], True),
+        (["kinds/*", "!rma/*"], False),
+        (["!*np=4*"], False),
+        (["api/*", "!api/MPI_Se?d/*"], False),
+        (["!api/MPI_Send/cuda:device/7"], False),
+    ],
+)
+def test_a_baseline_has_no_wildcard_for_cases_that_were_left_out(
+    report, tmp_path, selection, is_whole
+):
+    status, text = report("baseline", write_run(tmp_path, [case("error")], selection=selection))
+    glob = text.splitlines()[-1].split()[0]
+    assert (status, glob) == (0, "api/MPI_Send/cuda:device/" + ("*" if is_whole else "0"))
