@@ -62,7 +62,8 @@ static int local_rank(void)
     return 0;
 }
 
-const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first, struct gpu_description *description)
+const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first,
+                      struct gpu_description *description)
 {
     char name[64];
     snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);

@@ -8,11 +8,13 @@
 extern const struct gpu_backend *gpu;
 
 /*
- * Loads the backend of a vendor ("cuda") and picks a device by the local rank, counting from `first_gpu`. Returns NULL, or why it cannot. With
- * `runtime_first`, its calls go straight to the runtime, past an MPI that defines the same names,
- * as in a program that is linked to the runtime before the MPI.
+ * Loads the backend of a vendor ("cuda") and picks a device by the local rank, counting from
+ * `first_gpu`. Returns NULL, or why it cannot. With `runtime_first`, its calls go straight to the
+ * runtime, past an MPI that defines the same names, as in a program that is linked to the runtime
+ * before the MPI.
  */
-const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first, struct gpu_description *description);
+const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first,
+                      struct gpu_description *description);
 
 /* Runs a function on a new thread, for which the calling thread makes all calls of `gpu`. */
 bool gpu_run_on_bare_thread(void *(*function)(void *), void *argument);

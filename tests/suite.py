@@ -16,6 +16,8 @@ from mpikinds_report.table import columns_of
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 MATRIX = entries.load(ROOT / "ci/matrix.toml")
+# So that the tests meet the same jobs on any machine. A later --jobs overrides it.
+ONE_JOB = ["--jobs", "1"]
 # A distinct status, so that a sanitizer's report is not taken for a failed case.
 SANITIZERS = {
     "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99",
@@ -101,7 +103,7 @@ class Finished:
 def run(folder, *arguments, gpu="none", **how):
     """Whatever a run writes is checked against its schema."""
     was_there = (folder / "run.json").exists()
-    process = mpikinds("run", "-o", folder, "--gpu", gpu, *arguments, **how)
+    process = mpikinds("run", "-o", folder, "--gpu", gpu, *ONE_JOB, *arguments, **how)
     assert process.returncode != 99, process.stderr
     finished = Finished(process.returncode, process.stdout + process.stderr, folder)
     if finished.status < 2 or (not was_there and (folder / "run.json").exists()):
@@ -119,7 +121,7 @@ def _default_signals():
 
 def start(folder, *arguments, gpu="none", **how):
     """A run to send signals to. Under nohup, or in the background, the tests ignore some."""
-    arguments = command("run", "-o", folder, "--gpu", gpu, *arguments, **how)
+    arguments = command("run", "-o", folder, "--gpu", gpu, *ONE_JOB, *arguments, **how)
     return Running(arguments, stdout=subprocess.PIPE, text=True, preexec_fn=_default_signals)
 
 

@@ -44,6 +44,8 @@ def test_usage_errors(arguments, cause):
     [
         (["--timeout", "soon"], "--timeout must be"),
         (["--timeout", "0"], "--timeout must be"),
+        *((["--jobs", jobs], "--jobs must be") for jobs in ("0", "-1", "257", "2x")),
+        *((["--shard", shard], "--shard must be") for shard in ("0/2", "3/2", "1", "1/2/3", "/2")),
         (["--profile", "huge"], "quick, default or full"),
         (["--require", "gpu"], "--require must be"),
         (["--require", "cuda"], "this run has no such GPU"),

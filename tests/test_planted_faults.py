@@ -23,7 +23,7 @@ def unbroken(tmp_path_factory):
         ("error-and-hang", "error", "rank 1: MPI_Allgather returned error class"),
         ("crash", "crash", "rank 1: signal 6 (Aborted) in MPI_Allgather"),
         ("exit", "crash", "the job ended"),
-        ("hang", "hang", "no result after 1.5 s"),
+        ("hang", "hang", "no progress for "),
     ],
 )
 def test_each_fault_has_its_outcome_and_no_other_case_changes(

@@ -5,6 +5,9 @@ from fnmatch import filter as matching
 import pytest
 from suite import MATRIX, ROOT
 
+from mpikinds_report import published
+from mpikinds_report.results import load_run
+
 WITH_BASELINE = [name for name, entry in MATRIX.items() if entry.baseline]
 
 
@@ -26,3 +29,14 @@ def test_the_ob1_baseline_matches_no_case_that_passes_but_for_races(whole_run):
         glob: matching(passes, glob)[:1] for glob, _, why in entries if not why.startswith("race:")
     }
     assert {glob: cases for glob, cases in matched.items() if cases} == {}
+
+
+def test_the_software_gpu_gives_the_outcomes_of_an_h100(whole_run):
+    emulated = whole_run("openmpi-5-ob1").records
+    pairs = {
+        record.id: (record.outcome, emulated[record.id]["outcome"])
+        for record in load_run(published.FOLDER / "openmpi-5-ob1-h100").records
+        if record.outcome != "skipped" and emulated[record.id]["outcome"] != "skipped"
+    }
+    assert len(pairs) > 10_000
+    assert {case: pair for case, pair in pairs.items() if pair[0] != pair[1]} == {}

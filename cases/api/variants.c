@@ -139,6 +139,9 @@ static void add_everyday_value(struct chooser *chooser, struct row row, enum dim
 {
     (void)dimension;
     add_if_everyday(chooser, row);
+    /* Otherwise a fault that needs two ranks would look like one that needs a large message. */
+    if (chooser->thorough && tier_of(&row, chooser->traits) == TIER_EVERYDAY)
+        add_sized(chooser, row, SMALL, 2);
 }
 
 static void add_everyday(struct chooser *chooser)
@@ -179,6 +182,14 @@ static void add_feature(struct chooser *chooser, struct row row, enum dimension 
         add_sized(chooser, row, large, 4);
 }
 
+/* Libraries often turn to IPC only at a megabyte, and that is where allocators differ. */
+static void add_allocator(struct chooser *chooser, struct row row)
+{
+    add_small_and_large(chooser, row);
+    if (chooser->allocator->on_device)
+        add_sized(chooser, row, MEGABYTE, 2);
+}
+
 static void add_features(struct chooser *chooser)
 {
     struct row row = chooser->paths[0];
@@ -192,7 +203,7 @@ static void add_features(struct chooser *chooser)
     for (row.at[DIM_ALLOCATOR] = 0; row.at[DIM_ALLOCATOR] < allocator_count;
          row.at[DIM_ALLOCATOR]++)
         if (strcmp(allocators[row.at[DIM_ALLOCATOR]].kind, chooser->allocator->kind) == 0)
-            add_small_and_large(chooser, row);
+            add_allocator(chooser, row);
 }
 
 static bool has_value(const struct variants *variants, const struct row *row,

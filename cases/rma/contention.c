@@ -156,7 +156,8 @@ static void contention(void)
 
 #define CONTENTION_TEST(clause, name, ...)                                                         \
     DECLARE(test, register_test, "rma/contention", clause, name, contention,                       \
-            {HOST_AND_DEVICE, __VA_ARGS__, EACH_FLAVOR_LOCKED}, .seconds = CONTENTION_SECONDS + 1, .runs_alone = true)
+            {HOST_AND_DEVICE, __VA_ARGS__, EACH_FLAVOR_LOCKED}, .seconds = CONTENTION_SECONDS + 1, \
+            .runs_alone = true)
 
 CONTENTION_TEST("RMA-1", "all_ranks",
                 AXIS("turn", "fetch_and_op", "get_accumulate", "accumulate", "racing", "no_op",

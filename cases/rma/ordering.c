@@ -175,4 +175,5 @@ static void read_after_read(void)
         test_fail(OUTCOME_INCONCLUSIVE, "the counter never rose during the reads");
 }
 TEST("rma/ordering", "RMA-3", read_after_read,
-     {HOST_AND_DEVICE, AXIS("hints", "none", "rar"), EACH_FLAVOR_LOCKED}, .seconds = MAX_SECONDS, .runs_alone = true);
+     {HOST_AND_DEVICE, AXIS("hints", "none", "rar"), EACH_FLAVOR_LOCKED}, .seconds = MAX_SECONDS,
+     .runs_alone = true);

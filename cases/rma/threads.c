@@ -83,5 +83,4 @@ static bool locks_unless_fenced(struct test_case *test)
 
 TEST("rma/basics", "RMA-11", threads_share_epoch,
      {HOST_AND_DEVICE, AXIS("epoch", "fence", "lock_all"), EACH_FLAVOR_LOCKED}, .threads = true,
-     .runs_alone = true,
-     .admit = locks_unless_fenced);
+     .runs_alone = true, .admit = locks_unless_fenced);

@@ -1,118 +1,181 @@
-"""Measures the suite's speed, and how well its outcomes repeat. Start it with ci/benchmark."""
+"""Measures the runner beside commit dba3d77, and whether its outcomes repeat. See ci/benchmark."""
 
 import argparse
-import os
+import json
 import random
-import re
 import subprocess
+import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from mpikinds_report.results import Record, load_run
-from mpikinds_report.verdicts import did_not_run
+import entries
+from benchmark_reports import OLD_COMMIT, benchmark_reports
+from timed_runs import RESULTS, ROOT, Measured, measure, report_differences
 
+MATRIX = entries.load(ROOT / "ci/matrix.toml")
+OLD = ROOT / "build/benchmark/old"
+OB1 = "openmpi-5-ob1"
+# The old commit runs these, and its published times of the others are scaled alike.
+OLD_COLUMNS = (OB1, "openmpi-5-ucx", "mpich-4")
 SAMPLE = 200
 SEED = 1
+SHARDS = 3
 
 
-@dataclass(frozen=True)
-class Measured:
-    seconds: float
-    runner_megabytes: float
-    launches: int
-    ran: dict[str, Record]  # those that were launched
-
-    def __str__(self) -> str:
-        return (
-            f"{len(self.ran)} cases ran in {self.seconds:.1f} s and {self.launches} launches; "
-            f"the runner's peak memory was {self.runner_megabytes:.0f} MB"
-        )
+@cache
+def old_checkout() -> Path:
+    OLD.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", OLD_COMMIT], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", OLD], input=archive, check=True)
+    return OLD
 
 
-def peak_megabytes(pid: int) -> float:
-    """Of the runner alone: wait4 would give the largest of all its descendants."""
-    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(peak[1]) * 1024 / 1e6 if peak else 0
+@cache
+def build_of(name: str, old: bool = False) -> Path:
+    subprocess.run([ROOT / "ci/lib/build", name], check=True, stderr=subprocess.DEVNULL)
+    folder = MATRIX[name].folder
+    if not old:
+        return ROOT / "build" / folder
+    build = old_checkout() / "build" / folder
+    options = (ROOT / "build" / folder / ".options").read_text().split(" -D")[1:]
+    configure = ["-S", OLD, "-B", build, *(f"-D{option.strip()}" for option in options)]
+    for arguments in (configure, ["--build", build, "--parallel"]):
+        subprocess.run(["cmake", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    return build
 
 
-def measure(runner: Path, *arguments: str, **settings: str) -> Measured:
+@cache
+def run(name: str, *arguments: str, old: bool = False, title: str = "") -> Measured:
+    """With no arguments it is the entry's column, and its results are kept under that name."""
+    entry = MATRIX[name]
+    options = ["--gpu", entry.gpu, *entry.options, *entry.emulated_options, *arguments]
+    options += ["--label", entry.label] if entry.label else []
+    title = "-".join(filter(None, [OLD_COMMIT if old else "", name, title]))
+    result = measure(title, [ROOT / "ci/with", name, build_of(name, old) / "bin/mpikinds"], options)
+    print(f"{title}: {result}", flush=True)
+    return result
+
+
+def beside_old(name: str, *arguments: str, title: str = "") -> None:
+    now, then = (run(name, *arguments, old=old, title=title) for old in (False, True))
+    print(
+        f"  {then.seconds / now.seconds:.2f} times as fast as {OLD_COMMIT}, and "
+        f"{then.seconds / len(then.ran) / (now.seconds / len(now.ran)):.2f} times for each case"
+    )
+
+
+def ob1() -> None:
+    beside_old(OB1)
+    beside_old(OB1, "--profile", "quick", title="quick")
+
+
+def host() -> None:
+    beside_old("mpich-5", "--gpu", "none", title="host")
+
+
+def columns() -> None:
+    published = old_checkout() / "reports/mpikinds_report/published"
+    seconds = {
+        path.parent.name: json.loads(path.read_text())["seconds"]
+        for path in published.glob("*/run.json")
+    }
+    measured = sum(run(name, old=True).seconds for name in OLD_COLUMNS)
+    then = sum(seconds.values()) * measured / sum(seconds[name] for name in OLD_COLUMNS)
+    now = sum(run(name).seconds for name in sorted(seconds))
+    print(f"The {len(seconds)} columns take {now:.0f} s, and about {then:.0f} s at {OLD_COMMIT}")
+    for name in sorted(seconds):
+        run(name, "--profile", "quick", title="quick")
+
+
+def agreement() -> None:
+    whole = run(OB1)
+    report_differences("One job and eight", whole, run(OB1, "--jobs", "8", title="jobs-8"))
+    shards = [
+        run(OB1, "--shard", f"{shard}/{SHARDS}", title=f"shard-{shard}").folder
+        for shard in range(1, SHARDS + 1)
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(runner), "run", "-o", folder, "--gpu", "emulated-cuda", *arguments]
-        started = time.monotonic()
-        megabytes = 0.0
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | settings) as run:
-            while run.poll() is None:
-                megabytes = max(megabytes, peak_megabytes(run.pid))
-                time.sleep(0.05)
-        seconds = time.monotonic() - started
-        if run.returncode not in (0, 1):
-            raise SystemExit(f"the runner failed with status {run.returncode}")
-        results = load_run(Path(folder))
-    ran = {r.id: r for r in results.records if r.skip_reason != "absent" and not did_not_run(r)}
-    return Measured(seconds, megabytes, results.manifest["launches"], ran)
+        merge = [sys.executable, "-m", "mpikinds_report", "merge", *shards, "-o", folder]
+        subprocess.run(merge, check=True)
+        report_differences("A whole run and merged shards", whole, Measured(Path(folder)))
+    sample = random.Random(SEED).sample(sorted(whole.ran), SAMPLE)
+    isolated = run(OB1, "--isolate", *sample, title="isolated")
+    report_differences("Shared jobs and --isolate", whole, isolated)
 
 
-def report_differences(title: str, first: Measured, second: Measured) -> None:
-    common = sorted(first.ran.keys() & second.ran.keys())
-    differing = [case for case in common if first.ran[case].outcome != second.ran[case].outcome]
-    print(f"{title}: {len(common) - len(differing)} of {len(common)} outcomes agree")
-    if len(second.ran) > SAMPLE and (once := first.ran.keys() ^ second.ran.keys()):
-        procedures = sorted({case.split("/")[1] for case in once})
-        print(f"  {len(once)} cases ran in only one of the two, all of {', '.join(procedures)}")
-    for case in differing:
-        print(f"  {case}: {first.ran[case].outcome}, then {second.ran[case].outcome}")
+def launcher() -> None:
+    mpiexec = ROOT / ".deps" / MATRIX[OB1].folder / "bin/mpiexec"
+    options = ["--profile", "quick", "api/*/cuda:device/*", "--fatal-access", "--launcher"]
+    options.append(f"sh -c 'sleep 3 && exec \"$@\"' waiting '{mpiexec}'")
+    one, eight = (run(OB1, *options, "--jobs", n, title=f"waiting-{n}") for n in ("1", "8"))
+    print(f"  eight jobs are {one.seconds / eight.seconds:.1f} times as fast as one")
 
 
-def measure_scaling(runner: Path) -> None:
+def pool() -> None:
     """The runner alone: a stand-in for the worker reports a pass for any number of cases."""
-    stand_in = Path(__file__).with_name("stand_in_worker.c")
-    root = Path(__file__).resolve().parents[2]
-    with tempfile.TemporaryDirectory() as folder:
-        programs = Path(folder, "bin")
-        programs.mkdir()
-        for name in ("mpikinds", "mpikinds-rank"):
-            (programs / name).write_bytes(runner.with_name(name).read_bytes())
-            (programs / name).chmod(0o755)
-        common = runner.parent.parent / "harness/libcommon.a"
-        worker = programs / "mpikinds-worker"
-        subprocess.run(["cc", "-O2", f"-I{root}", stand_in, common, "-o", worker], check=True)
-        for cases in (100_000, 1_000_000):
-            options = ["--gpu", "none", "--launcher", "env NP={np} {exe}"]
-            result = measure(programs / "mpikinds", *options, STAND_IN_CASES=str(cases))
-            print(f"The runner alone: {result}")
+    build = build_of("mpich-5")
+    programs = RESULTS / "stand-in/bin"
+    programs.mkdir(parents=True, exist_ok=True)
+    subprocess.run(
+        ["cp", build / "bin/mpikinds", build / "bin/mpikinds-rank", programs], check=True
+    )
+    sources = [ROOT / "ci/lib/stand_in_worker.c", build / "harness/libcommon.a"]
+    worker = programs / "mpikinds-worker"
+    subprocess.run(["cc", "-O2", f"-I{ROOT}", *sources, "-o", worker], check=True)
+
+    def stand_in(cases: int, microseconds: int, jobs: int) -> Measured:
+        settings = [f"STAND_IN_CASES={cases}", f"STAND_IN_MICROSECONDS={microseconds}"]
+        options = ["--gpu", "none", "--launcher", "env NP={np} {exe}", "--jobs", str(jobs)]
+        result = measure("stand-in-run", ["env", *settings, programs / "mpikinds"], options)
+        print(f"A stand-in that sleeps {microseconds} µs a case, {jobs} at once: {result}")
+        return result
+
+    for cases in (100_000, 1_000_000):
+        stand_in(cases, 0, 1)
+    one, many = (stand_in(44_800, 2000, jobs) for jobs in (1, 64))
+    print(f"  64 jobs are {one.seconds / many.seconds:.1f} times as fast as one")
+
+
+def commands() -> None:
+    def seconds_of(command: Callable[[Path], list[str | Path]], old: bool) -> float:
+        whole = [ROOT / "ci/with", OB1, "bash", "-c", 'TIMEFORMAT=%R; time "$@" >/dev/null', "time"]
+        timed = subprocess.run([*whole, *command(build_of(OB1, old))], capture_output=True)
+        return float(timed.stderr.split()[-1])
+
+    timed: dict[str, Callable[[Path], list[str | Path]]] = {
+        "list, one cell": lambda build: [build / "bin/mpikinds", "list", "api/MPI_Send/system/*"],
+        "list, full profile": lambda build: [build / "bin/mpikinds", "list", "--profile", "full"],
+        "ctest, one procedure": lambda build: ["ctest", "--test-dir", build, "-R", "MPI_Send(/|$)"],
+        "ctest, the sends": lambda build: ["ctest", "--test-dir", build, "-R", "[Ss]end(/|$)"],
+    }
+    for title, command in timed.items():
+        now, then = seconds_of(command, False), seconds_of(command, True)
+        print(f"{title}: {now:.2f} s, and {then:.2f} s at {OLD_COMMIT}", flush=True)
+
+
+def reports() -> None:
+    benchmark_reports(old_checkout())
+
+
+PARTS = {
+    part.__name__: part
+    for part in (ob1, host, agreement, launcher, pool, commands, reports, columns)
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runner", type=Path)
-    parser.add_argument("--repeats", type=int, default=3, help="default runs to compare")
-    parser.add_argument("--only", metavar="GLOB", help="time these cases, and nothing else")
-    options, run_options = parser.parse_known_args()  # the rest are the entry's, for --only
-    runner = options.runner
-    if options.only:
-        print(f"{options.only}: {measure(runner, options.only, *run_options)}")
-        return
-
-    default = measure(runner, "api/*")
-    print(f"Default profile: {default}")
-    for _ in range(options.repeats - 1):
-        again = measure(runner, "api/*")
-        report_differences(f"Again, in {again.seconds:.1f} s", default, again)
-
-    isolated = measure(
-        runner, "--isolate", *random.Random(SEED).sample(sorted(default.ran), SAMPLE)
-    )
-    ratio = (isolated.seconds / len(isolated.ran)) / (default.seconds / len(default.ran))
-    print(f"With --isolate: {isolated}; that is {ratio:.0f} times as long for each case")
-    report_differences("Batched and isolated", default, isolated)
-
-    off = measure(runner, "api/*", OMPI_MCA_opal_cuda_support="0")
-    print(
-        f"CUDA off: {off}; that is {off.seconds / default.seconds:.2f} times as long as with it on"
-    )
-    measure_scaling(runner)
+    parser = argparse.ArgumentParser(prog="ci/benchmark", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}; the parts are {', '.join(PARTS)}")
+    for part in parts:
+        started = time.monotonic()
+        PARTS[part]()
+        print(f"== {part} took {time.monotonic() - started:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

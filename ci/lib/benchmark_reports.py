@@ -3,7 +3,6 @@
 Each release gets its own published results. The inputs need 4 GB in the temporary folder.
 """
 
-import argparse
 import json
 import lzma
 import os
@@ -156,15 +155,3 @@ def benchmark_reports(old_checkout: Path) -> None:
             if size == "ten times":
                 row = f"{row:69}{now.seconds / new['column'][name].seconds:24.1f}"
             print(row.rstrip())
-
-
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    with tempfile.TemporaryDirectory() as checkout:
-        archive = subprocess.check_output(["git", "archive", OLD_COMMIT, "reports"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
-        benchmark_reports(Path(checkout))
-
-
-if __name__ == "__main__":
-    main()

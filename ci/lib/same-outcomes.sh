@@ -18,12 +18,16 @@ prepare_comparison() {
     mkdir -p "$work"
 }
 
+# compare_with_local_run FOLDER...: each in $work.
 compare_with_local_run() {
+    local folder
     ci/with mpich-5 build/mpich-5/bin/mpikinds run "${cases[@]}" -o "$work/local" >/dev/null || [ $? = 1 ]
-    "$venv/bin/mpikinds-report" diff "$work/local" "$work/elsewhere" -o "$work/diff.md" || true
-    cat "$work/diff.md"
-    if ! grep -q 'cases agree (100%)' <(grep -v GPU "$work/diff.md") ||
-        ! grep -q '^- 0 cases ran in at most' "$work/diff.md"; then
-        stop "the outcomes are not those of a local run"
-    fi
+    for folder; do
+        "$venv/bin/mpikinds-report" diff "$work/local" "$work/$folder" -o "$work/diff.md" || true
+        cat "$work/diff.md"
+        if ! grep -q 'cases agree (100%)' <(grep -v GPU "$work/diff.md") ||
+            ! grep -q '^- 0 cases ran in at most' "$work/diff.md"; then
+            stop "the outcomes in $work/$folder are not those of a local run"
+        fi
+    done
 }

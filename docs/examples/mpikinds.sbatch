@@ -1,9 +1,16 @@
 #!/bin/bash
 # Tests an MPI with its ranks on one GPU, on the GPUs of one node, and on two nodes.
 # If the time runs out, submit it again: each run carries on where it stopped.
+#
+# The runner starts as many job steps at once as fit the allocation; JOBS=N overrides that. To spread
+# the runs over several allocations, submit an array that counts from 1, and merge its shards:
+#
+#     sbatch --array=1-8 mpikinds.sbatch
+#     mpikinds-report merge results/one-host-* -o results/one-host
 #SBATCH --job-name=mpikinds
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=4
+#SBATCH --cpus-per-task=4
 #SBATCH --gpus-per-node=4
 #SBATCH --time=02:00:00
 
@@ -16,7 +23,9 @@ srun="srun ${SRUN_OPTIONS:---mpi=pmix}"
 trap 'exit 143' TERM
 
 measure() {
-    "$mpikinds" run --resume -o "$results/$1" --gpu "$gpu" --launcher "$2"
+    local task=$SLURM_ARRAY_TASK_ID
+    "$mpikinds" run --resume -o "$results/$1${task:+-$task}" --gpu "$gpu" --launcher "$2" \
+        ${JOBS:+--jobs "$JOBS"} ${task:+--shard "$task/$SLURM_ARRAY_TASK_COUNT"}
     status=$?
     [ $status -le 1 ] || exit $status # 1 means that cases failed, which is a result
 }

@@ -111,7 +111,8 @@ static struct time_limit time_limit_of(const struct slot *slot, const struct ste
         double brief = fmax(SHARE_FOR_FORESEEN_HANG * ordinary, LEAST_SECONDS_FOR_FORESEEN_HANG);
         brief = fmax(brief * entry->time_factor, MARGIN_FOR_SLOW_MACHINE * slot->slowest_pass);
         /* Only on the software GPU does a copy show as progress. */
-        limit.still = fmin(whole, brief + entry->seconds + (run->launcher.gpu.emulated ? 0 : copying));
+        limit.still =
+            fmin(whole, brief + entry->seconds + (run->launcher.gpu.emulated ? 0 : copying));
     }
     return limit;
 }

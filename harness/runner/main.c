@@ -76,7 +76,8 @@ static int run_suite(struct run *run)
     if (run->options.shards)
         catalogue_keep_shard(&run->catalogue, run->options.shard, run->options.shards);
     run->requirements.is_shard = run->options.shards;
-    run->launcher.jobs = run->options.jobs ? run->options.jobs : jobs_that_fit(&run->launcher, &run->facts);
+    run->launcher.jobs =
+        run->options.jobs ? run->options.jobs : jobs_that_fit(&run->launcher, &run->facts);
 
     run_cases(run);
     int status = print_summary(run);

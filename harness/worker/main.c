@@ -62,10 +62,12 @@ static struct worker_options parse_options(char **arguments)
     return options;
 }
 
-static void start_gpu(const struct worker_options *options, bool runtime_first, struct gpu_description *description)
+static void start_gpu(const struct worker_options *options, bool runtime_first,
+                      struct gpu_description *description)
 {
     const char *vendor = options->gpu_vendor;
-    const char *failure = vendor ? gpu_start(vendor, options->first_gpu, runtime_first, description) : NULL;
+    const char *failure =
+        vendor ? gpu_start(vendor, options->first_gpu, runtime_first, description) : NULL;
     if (failure) {
         frame_send("refused", "gpu", failure);
         exit(EXIT_SETUP);

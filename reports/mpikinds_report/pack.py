@@ -44,7 +44,9 @@ def _texts(run: Run) -> Iterator[tuple[bytearray, set[str]]]:
 def pack(source: Path, target: Path) -> None:
     """Leaves out the logs, the journal, and the times, which would not compress."""
     run = load_run(source)
-    run.require_whole()
+    # Time on a GPU can run out, and what it gave cannot be had again at will.
+    if run.shard or run.manifest["evidence"] != "hardware":
+        run.require_whole()
     if (target / RECORDS).exists() or source.resolve() == target.resolve():
         raise ResultsError(f"{target} holds results of its own; name another folder")
     if (target / MANIFEST).exists():

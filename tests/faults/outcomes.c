@@ -164,6 +164,8 @@ int MPI_Init(int *argc, char ***argv)
     if (planted("crash-once") && crashed && access(crashed, F_OK) == 0 &&
         first_time("PLANTED_STALL"))
         pause();
+    while (planted("stall-on-marker") && crashed && access(crashed, F_OK) == 0)
+        pause();
     if (planted("no-four-ranks") && size_of(MPI_COMM_WORLD) == 4)
         abort();
     return code;

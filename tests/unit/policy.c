@@ -23,6 +23,7 @@ static const struct {
     {"wrong data after another procedure's is tried again", "W W", "W W", 2},
     {"unless the same values have failed so in a fresh job", "F F F", "W W W", 1},
     {"and the victim of another procedure passes", "P v.", "W r.", 2},
+    {"so does one that its own procedure makes fail in a new way", "Pe.", "Wr.", 2},
     {"a crash in a fresh job is accepted", "C.", "C.", 2},
     {"a later crash is confirmed once", ".C .C.", ".C .C.", 4},
     {"an abort is confirmed each time", ".A .A.", ".C .C.", 5},
@@ -88,8 +89,8 @@ static void expect_same_when_interrupted(const char *letters, void (*blur)(char 
         blur(unbroken.results);
         EXPECT(!strchr(unbroken.results, '!'));
         for (size_t at = 1; at <= unbroken.attempts; at++) {
-            struct model_run resumed =
-                run_model(model, (struct model_settings){isolate, at, at % 2 ? 0 : 2 + random_below(9)});
+            struct model_run resumed = run_model(
+                model, (struct model_settings){isolate, at, at % 2 ? 0 : 2 + random_below(9)});
             blur(resumed.results);
             if (strcmp(resumed.results, unbroken.results) != 0)
                 fprintf(stderr, "in the model \"%s\", interrupted after %zu attempts\n", model, at);

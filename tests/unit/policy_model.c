@@ -48,14 +48,14 @@ static void build_catalogue(const char *model)
             continue;
         world.place[count] = at;
         snprintf(world.variants[at], sizeof world.variants[at], "%u", (unsigned char)at);
-        world.entries[count++] =
-            (struct case_entry){.reading_if_failed = model[at] == 'q' ? FAILS : "",
-                                .variant = model[at] == 'F' || model[at] == 'G' ? "shared" : world.variants[at],
-                                .features = "",
-                                .prerequisite = model[at] == 'B' ? "window" : "",
-                                .why_absent = model[at] == '-' ? "absent" : NULL,
-                                .cell = &world.cells[cell],
-                                .group = &world.groups[group]};
+        world.entries[count++] = (struct case_entry){
+            .reading_if_failed = model[at] == 'q' ? FAILS : "",
+            .variant = model[at] == 'F' || model[at] == 'G' ? "shared" : world.variants[at],
+            .features = "",
+            .prerequisite = model[at] == 'B' ? "window" : "",
+            .why_absent = model[at] == '-' ? "absent" : NULL,
+            .cell = &world.cells[cell],
+            .group = &world.groups[group]};
     }
     world.catalogue = (struct catalogue){
         .entries = world.entries, .count = count, .cell_count = cell + 1, .group_count = group + 1};
@@ -91,7 +91,8 @@ static struct verdict behaviour(const struct step *step, struct process *process
     bool control = step->mode == STEP_CONTROL;
     bool setup = step->mode == STEP_SETUP;
     switch (world.model[world.place[step->entry - world.entries]]) {
-    /* These fail on any memory. A 'q' asks an open question. All of 'F' and 'G' have the same values. */
+    /* These fail on any memory. A 'q' asks an open question. All of 'F' and 'G' have the same
+     * values. */
     case 'W':
     case 'F':
     case 'q': return wrong;
@@ -113,10 +114,11 @@ static struct verdict behaviour(const struct step *step, struct process *process
     case 'u': return (struct verdict){OUTCOME_PASS, .unmodelled = "call"};
     case 'U': return (struct verdict){OUTCOME_ERROR, .unmodelled = "call"};
     case 'l': return (struct verdict){OUTCOME_PASS, .leaves_job = true};
-    /* These depend on their job: 'P' poisons it for a 'v' of another cell, and the others cannot do
-     * a thing twice. */
+    /* These depend on their job: 'P' poisons it for any 'e' and for a 'v' of another cell, and the
+     * others cannot do a thing twice. */
     case 'P': process->poisoned = true; return wrong;
     case 'v': return process->poisoned && !cell_has(step->entry->cell, 'P') ? wrong : pass;
+    case 'e': return process->poisoned ? (struct verdict){OUTCOME_ERROR} : pass;
     case '2': return process->own_calls++ ? aborted : pass;
     case 's': return process->windows++ ? window_aborts : setup ? setup_only : pass;
     default: return pass;

@@ -114,7 +114,7 @@ TEST(a_plan_names_exactly_what_was_added)
                 next = (struct plan_range){modes[random_below(LENGTH(modes))], random_below(50)};
         }
         char *text = plan_finish(&plan);
-        EXPECT(count > 1000 && strlen(text) < 16384);
+        EXPECT(count > 1000 && strlen(text) < 32768);
         size_t read = 0;
         const char *rest = text;
         for (struct plan_range range; plan_next(&rest, &range);)

@@ -97,7 +97,8 @@ unsigned jobs_that_fit(const struct launcher *launcher, const struct facts *fact
     if (launcher->gpu.vendor && !launcher->gpu.emulated) {
         /* A job's ranks take a GPU each, or share what there is. */
         unsigned sets = facts->gpu_count / RANKS_PER_JOB;
-        jobs = smaller(jobs, facts->gpu_is_exclusive ? sets : JOBS_PER_SHARED_GPU * (sets ? sets : 1));
+        jobs =
+            smaller(jobs, facts->gpu_is_exclusive ? sets : JOBS_PER_SHARED_GPU * (sets ? sets : 1));
     }
     return jobs ? jobs : 1;
 }

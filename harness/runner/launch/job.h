@@ -25,7 +25,8 @@ struct job {
 enum job_event { JOB_FRAME, JOB_TIMEOUT, JOB_ENDED, JOB_INTERRUPTED, JOB_QUIET };
 
 struct job job_start(char *const *command, char *const *environment, enum crowding crowding);
-/* Reads what some jobs have printed. It waits for that until `deadline` of seconds_now() at most. */
+/* Reads what some jobs have printed. It waits for that until `deadline` of seconds_now() at most.
+ */
 void jobs_read(struct job *const *jobs, size_t count, double deadline);
 /* The next event in what has been read, or JOB_QUIET. The frame lasts until the next call. */
 enum job_event job_take(struct job *job, struct frame *frame);

@@ -104,7 +104,7 @@ struct launcher launcher_create(const struct options *options, const char *libra
     struct launcher launcher = {.template = template_of(options->launcher, library),
                                 .spins = !strstr(library, "Open MPI"),
                                 .fatal_access = options->fatal_access,
- .jobs = 1};
+                                .jobs = 1};
     for (size_t i = 0; i < LENGTH(launch_settings); i++)
         if (strstr(library, launch_settings[i].library) && !getenv(launch_settings[i].variable) &&
             (!launch_settings[i].only_as_root || geteuid() == 0))
@@ -162,8 +162,8 @@ static void add_context(struct words *command, const struct words *template, siz
     free(count);
 }
 
-struct job launch_ranks(struct launcher *launcher, unsigned slot, int ranks, const struct words *arguments,
-                        const struct request *request)
+struct job launch_ranks(struct launcher *launcher, unsigned slot, int ranks,
+                        const struct words *arguments, const struct request *request)
 {
     const struct words *template = &launcher->template;
     struct request asked = request && request->option ? *request : (struct request){0};
@@ -178,7 +178,9 @@ struct job launch_ranks(struct launcher *launcher, unsigned slot, int ranks, con
     launcher->launches++;
     bool crowded = launcher->spins && (unsigned)ranks * launcher->jobs > local_cores();
     struct job job = job_start(words_list(&command), words_list(&launcher->environment),
-                               !crowded ? ROOMY : slot == 0 ? CROWDED_WAKING : CROWDED);
+                               !crowded    ? ROOMY
+                               : slot == 0 ? CROWDED_WAKING
+                                           : CROWDED);
     words_free(&command);
     return job;
 }

@@ -134,8 +134,8 @@ static _Noreturn void become_child(char *const *command, char *const *environmen
     _exit(STATUS_NOT_STARTED);
 }
 
-static _Noreturn void supervise(char *const *command, char *const *environment, enum crowding crowding,
-                                int lifeline)
+static _Noreturn void supervise(char *const *command, char *const *environment,
+                                enum crowding crowding, int lifeline)
 {
     /* Its own session keeps Ctrl-C from reaching the job, whose death would look like a crash. */
     setsid();

@@ -16,7 +16,8 @@ struct process {
 };
 
 /* `environment` lists NAME=VALUE additions. Both lists end in NULL. */
-struct process process_start(char *const *command, char *const *environment, enum crowding crowding);
+struct process process_start(char *const *command, char *const *environment,
+                             enum crowding crowding);
 /* Asks for the tree to be ended. The pipes reach their end once it has. */
 void process_stop(struct process *process);
 /* Whether process_finish() would return at once. */

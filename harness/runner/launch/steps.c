@@ -25,8 +25,8 @@ static char *plan_of(const struct step *steps, size_t *count, struct text *ids)
     return plan_finish(&writer);
 }
 
-struct job launch_steps(struct launcher *launcher, unsigned slot, const struct step *steps, size_t *count,
-                        const char *io_dir, char *const *debugger)
+struct job launch_steps(struct launcher *launcher, unsigned slot, const struct step *steps,
+                        size_t *count, const char *io_dir, char *const *debugger)
 {
     struct text ids = {0};
     char *plan = plan_of(steps, count, &ids);

@@ -8,5 +8,5 @@
  * Lowers `*count` if not all the steps fit a command line. With `debugger`, which has the settings
  * for mpikinds-rank, faults are not trapped.
  */
-struct job launch_steps(struct launcher *launcher, unsigned slot, const struct step *steps, size_t *count,
-                        const char *io_dir, char *const *debugger);
+struct job launch_steps(struct launcher *launcher, unsigned slot, const struct step *steps,
+                        size_t *count, const char *io_dir, char *const *debugger);

@@ -132,7 +132,9 @@ static struct verdict verdict_from_outside(const struct watch *watch, struct job
     else if (ending.timed_out)
         snprintf(verdict.message, sizeof verdict.message, "no progress for %.3g s%s",
                  watch->limit.still,
-                 watch->limit.still < watch->limit.whole ? ", after a like case had hung for its whole limit" : "");
+                 watch->limit.still < watch->limit.whole
+                     ? ", after a like case had hung for its whole limit"
+                     : "");
     else if (watch->dying)
         COPY_STRING(verdict.message, "a rank died of a signal");
     else
@@ -163,8 +165,8 @@ struct watch watch_start(struct watcher watcher, const struct launcher *launcher
                          const struct step *steps, size_t count)
 {
     double deadline = seconds_now() + SECONDS_TO_START;
-    return (struct watch){watcher, launcher, job, steps, count, .deadline = deadline,
-                          .last_deadline = deadline};
+    return (struct watch){
+        watcher, launcher, job, steps, count, .deadline = deadline, .last_deadline = deadline};
 }
 
 bool watch_advance(struct watch *watch, double read_at, struct job_ending *ending)

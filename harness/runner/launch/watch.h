@@ -8,7 +8,8 @@
 struct time_limit {
     double whole; /* what the step is allowed */
     double still; /* for so long it may show no progress; less if it is expected to hang */
-    bool stalls_after_failure; /* once a rank has failed, the others are expected to wait for ever */
+    bool
+        stalls_after_failure; /* once a rank has failed, the others are expected to wait for ever */
 };
 
 struct watcher {

@@ -150,7 +150,8 @@ static void add_stage(const struct policy *policy, struct slot *slot, const stru
             add_steps(slot, state);
 }
 
-/* A host control never follows a test in its job, as the test may be the one that it is to judge. */
+/* A host control never follows a test in its job, as the test may be the one that it is to judge.
+ */
 static void fill(struct policy *policy, struct slot *slot, const struct offer *offers, size_t count,
                  const struct case_state *second)
 {

@@ -99,9 +99,12 @@ static bool needs_retry(const struct policy *policy, const struct case_state *st
         return !is_known || !names_its_place(verdict) || job->had_wrong_data;
     if (*verdict->blocked_by || is_known)
         return !is_known;
-    if (on_gpu && (verdict->outcome == OUTCOME_HOST_ACCESS || is_confirmed))
+    if (on_gpu && verdict->outcome == OUTCOME_HOST_ACCESS)
         return false;
-    return is_tainted_by_another(job, state->entry->cell);
+    /* A procedure can harm its own later calls too, which then fail in a new way. */
+    if (!is_confirmed)
+        return job->tainting_steps;
+    return !on_gpu && is_tainted_by_another(job, state->entry->cell);
 }
 
 /* --- Results, and the cases that they leave out --- */
@@ -197,7 +200,8 @@ static void block_the_like(struct policy *policy, const struct case_state *block
     struct attempt foreseen = {.step = {entry, STEP_TEST}, .verdict = attempt->verdict};
     for (struct case_state *state = cell_of(policy, blocked)->first; state;
          state = state->next_in_cell)
-        if (state != blocked && state->stage == FIRST_TRY && compare_turns(state->entry, entry) == 0 &&
+        if (state != blocked && state->stage == FIRST_TRY &&
+            compare_turns(state->entry, entry) == 0 &&
             strcmp(state->entry->prerequisite, entry->prerequisite) == 0)
             finish(policy, state, result_of(&foreseen, NULL));
 }
@@ -401,7 +405,8 @@ struct policy *policy_create(const struct catalogue *catalogue, struct policy_se
     policy->settings = settings;
     policy->cases = must_allocate(catalogue->count * sizeof *policy->cases);
     policy->cells = must_allocate(catalogue->cell_count * sizeof *policy->cells);
-    policy->steps_of_groups = must_allocate(catalogue->group_count * sizeof *policy->steps_of_groups);
+    policy->steps_of_groups =
+        must_allocate(catalogue->group_count * sizeof *policy->steps_of_groups);
     policy->explanations = explanations_create(catalogue, skip_explained, policy);
     link_cells(policy);
     for (size_t i = 0; i < catalogue->count; i++) {

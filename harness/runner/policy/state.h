@@ -1,4 +1,5 @@
-/* What the policy knows, shared by policy.c, which decides results, and plans.c, which fills jobs. */
+/* What the policy knows, shared by policy.c, which decides results, and plans.c, which fills jobs.
+ */
 #pragma once
 
 #include "policy.h"
@@ -20,13 +21,13 @@ struct job_count {
 };
 
 struct cell_state {
-    struct case_state *first;      /* all before it are done */
-    struct case_state *first_test; /* all before it are done, or wait for their host control */
-    struct slot *slot;             /* the one whose job has the cell; NULL if none has */
+    struct case_state *first;         /* all before it are done */
+    struct case_state *first_test;    /* all before it are done, or wait for their host control */
+    struct slot *slot;                /* the one whose job has the cell; NULL if none has */
     struct job_count tests, controls; /* the accepted ones */
-    unsigned vain_retries; /* second tries that showed no fault of the library */
-    unsigned failures;     /* a bit for each outcome of its accepted attempts that failed */
-    bool has_stalled;      /* after an error or wrong data on some rank */
+    unsigned vain_retries;            /* second tries that showed no fault of the library */
+    unsigned failures; /* a bit for each outcome of its accepted attempts that failed */
+    bool has_stalled;  /* after an error or wrong data on some rank */
 };
 
 /*
