@@ -98,8 +98,8 @@ def agreement() -> None:
         for shard in range(1, SHARDS + 1)
     ]
     with tempfile.TemporaryDirectory() as folder:
-        merge = [sys.executable, "-m", "mpikinds_report", "merge", *shards, "-o", folder]
-        subprocess.run(merge, check=True)
+        report = [sys.executable, "-m", "mpikinds_report"]
+        subprocess.run([*report, "merge", *shards, "-o", folder], check=True)
         report_differences("A whole run and merged shards", whole, Measured(Path(folder)))
     sample = random.Random(SEED).sample(sorted(whole.ran), SAMPLE)
     isolated = run(OB1, "--isolate", *sample, title="isolated")
@@ -141,8 +141,9 @@ def pool() -> None:
 
 def commands() -> None:
     def seconds_of(command: Callable[[Path], list[str | Path]], old: bool) -> float:
-        whole = [ROOT / "ci/with", OB1, "bash", "-c", 'TIMEFORMAT=%R; time "$@" >/dev/null', "time"]
-        timed = subprocess.run([*whole, *command(build_of(OB1, old))], capture_output=True)
+        timer = ["bash", "-c", 'TIMEFORMAT=%R; time "$@" >/dev/null', "time"]
+        arguments = command(build_of(OB1, old))
+        timed = subprocess.run([ROOT / "ci/with", OB1, *timer, *arguments], capture_output=True)
         return float(timed.stderr.split()[-1])
 
     timed: dict[str, Callable[[Path], list[str | Path]]] = {

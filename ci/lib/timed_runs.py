@@ -22,10 +22,11 @@ class Measured:
         self.launches: int = run.manifest["launches"]
         self.ran: dict[str, str] = {}  # the outcome of each case that was launched
         self.in_cases = 0.0
-        self.stopped_early = self.ended_jobs = 0
+        self.stopped_early = 0
+        with (folder / "results.jsonl").open("rb") as lines:
+            self.ended_jobs = sum(b'"ended_job": true' in line for line in lines)
         for record in run.records:
             self.stopped_early += record.skip_reason == "stopped-early"
-            self.ended_jobs += record.ended_job
             self.in_cases += record.seconds
             if record.skip_reason != "absent" and not did_not_run(record):
                 self.ran[record.id] = record.outcome
