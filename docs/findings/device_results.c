@@ -93,6 +93,15 @@ static void send_from_pool(int rank)
     }
 }
 
+static void neighbor_allgather(void)
+{
+    MPI_Comm ring;
+    MPI_Cart_create(WORLD, 1, (int[]){2}, (int[]){1}, 0, &ring);
+    MPI_Neighbor_allgather(send, COUNT / 2, MPI_BYTE, recv, COUNT / 2, MPI_BYTE, ring);
+    expect("the second neighbor's byte", recv + COUNT / 2, 7);
+    MPI_Comm_free(&ring);
+}
+
 int main(int argc, char **argv)
 {
     int rank;
@@ -112,6 +121,11 @@ int main(int argc, char **argv)
         expect("the sum", send, 14);
     } else if (strcmp(call, "iwrite_all") == 0) {
         iwrite_all(rank);
+    } else if (strcmp(call, "neighbor") == 0) {
+        neighbor_allgather();
+    } else if (strcmp(call, "doubles") == 0) {
+        MPI_Reduce_scatter_block(send, recv, 131, MPI_DOUBLE, MPI_MAX, WORLD);
+        expect("the first byte of the maximum", recv, 7);
     } else if (strcmp(call, "rget") == 0) {
         rget();
     } else if (strcmp(call, "pool") == 0) {

@@ -52,6 +52,7 @@ static void build_catalogue(const char *model)
             .reading_if_failed = model[at] == 'q' ? FAILS : "",
             .variant = model[at] == 'F' || model[at] == 'G' ? "shared" : world.variants[at],
             .features = "",
+            .tier = model[at] == 'F' ? TIER_COMBINATION : TIER_NONE,
             .prerequisite = model[at] == 'B' ? "window" : "",
             .why_absent = model[at] == '-' ? "absent" : NULL,
             .cell = &world.cells[cell],

@@ -97,8 +97,11 @@ static bool needs_retry(const struct policy *policy, const struct case_state *st
     bool is_known = words_have(&policy->fails_in_fresh_job, cause_of(attempt));
     if (verdict->outcome == OUTCOME_CRASH)
         return !is_known || !names_its_place(verdict) || job->had_wrong_data;
-    if (*verdict->blocked_by || is_known)
+    if (*verdict->blocked_by)
         return !is_known;
+    /* A feature that has failed so elsewhere, while this procedure still works without it. */
+    if (is_known && state->entry->tier > TIER_EVERYDAY && job->passed_last == state->entry->cell)
+        return false;
     if (on_gpu && verdict->outcome == OUTCOME_HOST_ACCESS)
         return false;
     /* A procedure can harm its own later calls too, which then fail in a new way. */
@@ -307,6 +310,8 @@ static void add_to_history(struct job_history *job, const struct attempt *attemp
 {
     const struct cell *cell = attempt->step.entry->cell;
     job->steps++;
+    if (attempt->verdict.outcome == OUTCOME_PASS || attempt->verdict.taints_job)
+        job->passed_last = attempt->verdict.taints_job ? NULL : cell;
     job->had_wrong_data |= attempt->verdict.outcome == OUTCOME_WRONG_DATA;
     job->had_unmodelled_call |= *attempt->verdict.unmodelled != '\0';
     if (attempt->verdict.taints_job) {
