@@ -23,6 +23,7 @@ OLD_COLUMNS = (OB1, "openmpi-5-ucx", "mpich-4")
 SAMPLE = 200
 SEED = 1
 SHARDS = 3
+MEASURED: dict[str, Measured] = {}  # the parts share some runs
 
 
 @cache
@@ -47,15 +48,17 @@ def build_of(name: str, old: bool = False) -> Path:
     return build
 
 
-@cache
 def run(name: str, *arguments: str, old: bool = False, title: str = "") -> Measured:
     """With no arguments it is the entry's column, and its results are kept under that name."""
     entry = MATRIX[name]
     options = ["--gpu", entry.gpu, *entry.options, *entry.emulated_options, *arguments]
     options += ["--label", entry.label] if entry.label else []
     title = "-".join(filter(None, [OLD_COMMIT if old else "", name, title]))
+    if title in MEASURED:
+        return MEASURED[title]
     result = measure(title, [ROOT / "ci/with", name, build_of(name, old) / "bin/mpikinds"], options)
     print(f"{title}: {result}", flush=True)
+    MEASURED[title] = result
     return result
 
 

@@ -124,8 +124,8 @@ int main(int argc, char **argv)
     } else if (strcmp(call, "neighbor") == 0) {
         neighbor_allgather();
     } else if (strcmp(call, "doubles") == 0) {
-        MPI_Reduce_scatter_block(send, recv, 131, MPI_DOUBLE, MPI_MAX, WORLD);
-        expect("the first byte of the maximum", recv, 7);
+        MPI_Reduce_scatter_block(send, recv, 1, MPI_DOUBLE, MPI_SUM, WORLD);
+        expect("the byte after recvbuf", recv + sizeof(double), 99);
     } else if (strcmp(call, "rget") == 0) {
         rget();
     } else if (strcmp(call, "pool") == 0) {

@@ -278,7 +278,10 @@ static void retry(struct policy *policy, struct case_state *state, const struct 
         return;
     }
     keep_failure(state, attempt);
-    state->earlier = (struct earlier_tries){.retried = true, .flaky = !job->tainting_steps};
+    /* A crash right after another cell has written where it should not is no mark on this one. */
+    bool is_victim = attempt->verdict.outcome == OUTCOME_CRASH && job->wrong_just_now &&
+                     job->wrong_just_now != state->entry->cell;
+    state->earlier = (struct earlier_tries){.retried = !is_victim, .flaky = !job->tainting_steps};
     state->stage = *attempt->verdict.blocked_by ? SETUP_CHECK : SECOND_TRY;
     if (words_have(&policy->fails_on_second_use, cause_of(attempt)))
         excuse(state);
@@ -312,6 +315,7 @@ static void add_to_history(struct job_history *job, const struct attempt *attemp
     job->steps++;
     if (attempt->verdict.outcome == OUTCOME_PASS || attempt->verdict.taints_job)
         job->passed_last = attempt->verdict.taints_job ? NULL : cell;
+    job->wrong_just_now = attempt->verdict.outcome == OUTCOME_WRONG_DATA ? cell : NULL;
     job->had_wrong_data |= attempt->verdict.outcome == OUTCOME_WRONG_DATA;
     job->had_unmodelled_call |= *attempt->verdict.unmodelled != '\0';
     if (attempt->verdict.taints_job) {
