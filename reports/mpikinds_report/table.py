@@ -141,6 +141,8 @@ class Column:
     def heading(self, kind: str) -> str:
         """The kind, marked with its evidence if it is a GPU's."""
         caveat = f"; {self.caveat}" if self.caveat and kind.endswith(":device") else ""
+        if self.evidence == "hardware" and not self.run.manifest["complete"]:
+            caveat += "; unfinished run"  # only such a one can be published
         return f"{kind} ({self.evidence}{caveat})" if is_gpu(kind) else kind
 
     def counts(self, kind: str) -> Counter[str]:

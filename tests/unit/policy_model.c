@@ -115,8 +115,8 @@ static struct verdict behaviour(const struct step *step, struct process *process
     case 'u': return (struct verdict){OUTCOME_PASS, .unmodelled = "call"};
     case 'U': return (struct verdict){OUTCOME_ERROR, .unmodelled = "call"};
     case 'l': return (struct verdict){OUTCOME_PASS, .leaves_job = true};
-    /* These depend on their job: 'P' poisons it for any 'a' or 'e' and for a 'v' of another cell, and the
-     * others cannot do a thing twice. */
+    /* These depend on their job: 'P' poisons it for any 'a' or 'e' and for a 'v' of another cell,
+     * and the others cannot do a thing twice. */
     case 'P': process->poisoned = true; return wrong;
     case 'v': return process->poisoned && !cell_has(step->entry->cell, 'P') ? wrong : pass;
     case 'a': return process->poisoned ? aborted : pass;

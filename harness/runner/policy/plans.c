@@ -10,6 +10,8 @@
 #define MAX_STEPS_PER_JOB 50000
 /* So many steps take about as long as a launch. */
 #define STEPS_WORTH_A_JOB 512U
+/* Corners are large, and where a procedure does not work at all each of them may end a job. */
+#define CORNERS_WORTH_A_JOB 32U
 
 int compare_turns(const struct case_entry *a, const struct case_entry *b)
 {
@@ -113,7 +115,8 @@ static size_t pieces_of(const struct policy *policy, const struct case_entry *tu
     struct job_count so_far = policy->steps_of_groups[turn->group->index];
     size_t jobs = 1 + so_far.ended;
     size_t per_job = (STEPS_WORTH_A_JOB / jobs + jobs + so_far.survived) / jobs;
-    size_t pieces = steps / (per_job < STEPS_WORTH_A_JOB ? per_job : STEPS_WORTH_A_JOB);
+    size_t worth = is_corner(turn) ? CORNERS_WORTH_A_JOB : STEPS_WORTH_A_JOB;
+    size_t pieces = steps / (per_job < worth ? per_job : worth);
     return turn->group->runs_alone || pieces == 0 ? 1 : pieces < slots ? pieces : slots;
 }
 

@@ -42,7 +42,7 @@ struct job_history {
     bool had_wrong_data;      /* which may have damaged other memory too */
     bool had_unmodelled_call; /* after which the library may have switched something off */
     const char *tainted_by;   /* the procedure or clause of the tainting steps; NULL if several */
-    const struct cell *passed_last; /* NULL if nothing has passed since the last tainting step */
+    const struct cell *passed_last;    /* NULL if nothing has passed since the last tainting step */
     const struct cell *wrong_just_now; /* NULL unless the latest step had wrong data */
 };
 
