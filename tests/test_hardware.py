@@ -104,10 +104,8 @@ def test_a_rank_under_flux_takes_the_gpu_of_its_local_id():
         "SLURM_LOCALID": "0",
     }
     rank = [build / "bin/mpikinds-rank", "find-gpu", "cuda"]
-    assert (
-        "device 2 was set"
-        in subprocess.run(rank, env=variables, capture_output=True, text=True).stderr
-    )
+    process = subprocess.run(rank, env=variables, capture_output=True, text=True, timeout=60)
+    assert "device 2 was set" in process.stderr
 
 
 def test_a_rank_that_exits_under_srun_is_no_hang(tmp_path):

@@ -61,8 +61,8 @@ void progress_note(const struct run *run, const struct result *result)
 {
     static double last_shown;
     double now = seconds_now();
-    if (timed_results++ == 0)
-        last_shown = on_terminal() ? now - SECONDS_BETWEEN_DRAWS : now;
+    if (timed_results++ == 0 && !on_terminal())
+        last_shown = now;
     if (!on_terminal() && is_failure(result->verdict.outcome))
         print_first_failure(run, result);
     if (now - last_shown < (on_terminal() ? SECONDS_BETWEEN_DRAWS : SECONDS_BETWEEN_LINES))
