@@ -60,7 +60,8 @@ int cudaDeviceGetAttribute(int *value, int attribute, int device)
 {
     if (planted("occupied-gpu") && attribute == COMPUTE_MODE)
         return !(*value = EXCLUSIVE_PROCESS);
-    return planted("four-gpus") ? INVALID_VALUE : REAL(cudaDeviceGetAttribute)(value, attribute, device);
+    return planted("four-gpus") ? INVALID_VALUE
+                                : REAL(cudaDeviceGetAttribute)(value, attribute, device);
 }
 
 int cuMemCreate(void *handle, size_t size, const char *properties, unsigned long long flags)
