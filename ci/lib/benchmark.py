@@ -13,7 +13,8 @@ from pathlib import Path
 
 import entries
 from benchmark_reports import OLD_COMMIT, benchmark_reports
-from timed_runs import RESULTS, ROOT, Measured, measure, report_differences
+from entries import ROOT
+from timed_runs import RESULTS, Measured, measure, report_differences
 
 MATRIX = entries.load(ROOT / "ci/matrix.toml")
 OLD = ROOT / "build/benchmark/old"

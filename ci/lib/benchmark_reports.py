@@ -16,7 +16,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from entries import ROOT
+
 OLD_COMMIT = "dba3d77"
 COLUMN, TITLE, OTHER_COLUMN = "openmpi-5-ucx", "Open MPI 5.0.11, UCX", "openmpi-5-ob1"
 CELL = ["MPI_Send", "cuda:device"]

@@ -7,11 +7,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from entries import ROOT
+
 from mpikinds_report.results import load_run
 from mpikinds_report.table import columns_of
 from mpikinds_report.verdicts import did_not_run
 
-ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "build/benchmark"
 
 
