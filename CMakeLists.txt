@@ -45,8 +45,10 @@ include(MpiUnderTest)
 if(NOT MPI_C_FOUND)
   return()
 endif()
-include(CudaHeaders)
-include(RocmHeaders)
+# Each adds its name to BUILT_VENDORS if it finds its headers.
+foreach(vendor IN LISTS GPU_VENDORS)
+  include(gpu/${vendor}/headers.cmake)
+endforeach()
 
 add_subdirectory(harness)
 add_subdirectory(gpu)

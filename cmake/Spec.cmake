@@ -1,4 +1,4 @@
-# Writes spec.h: the tables of spec/ that the C side needs.
+# Writes spec.h: the tables of spec/ that the C side needs. Sets GPU_VENDORS.
 
 # Sets `rows` to a table's lines, without its comments and its header.
 function(read_table name)
@@ -22,6 +22,7 @@ function(write_spec_header)
     list(APPEND names ${name})
     list(APPEND devices ${name}:device)
   endforeach()
+  set(GPU_VENDORS ${names} PARENT_SCOPE)
   string(REGEX MATCHALL ":" colons "${kinds}")
   list(LENGTH colons kind_count)
   read_table(features.tsv)

@@ -36,10 +36,11 @@ function(write_unmodelled output reporter pattern)
 endfunction()
 
 # The library that ranks preload; see emulator/preload.c.
-function(add_preload_library target)
+# It takes the name by which MPICH opens the vendor's library.
+function(add_preload_library target soname)
   add_emulator_library(${target} libmpikinds-preload.so emulator/preload.c)
   set_target_properties(${target} PROPERTIES NO_SONAME ON)
-  target_link_options(${target} PRIVATE -Wl,--no-as-needed)
+  target_link_options(${target} PRIVATE -Wl,--no-as-needed -Wl,-soname,${soname})
   target_link_libraries(${target} PRIVATE ${ARGN} emulator_core)
 endfunction()
 
@@ -50,12 +51,13 @@ function(add_backend vendor)
 endfunction()
 
 set(EMULATOR_DIR ${MPIKINDS_LIBRARY_DIR})
-file(GLOB core_sources CONFIGURE_DEPENDS emulator/core/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS emulator/core/*.c emulator/kernels/*.c)
 add_emulator_library(emulator_core libmpikinds-emulator.so.1 ${core_sources})
 
-if(CUDA_MAJORS)
-  include(cuda.cmake)
-endif()
-if(HIP_MAJOR)
-  include(rocm.cmake)
-endif()
+# Kernels run once for each element.
+set_source_files_properties(emulator/kernels/ptx_run.c emulator/kernels/yaksa.c PROPERTIES COMPILE_OPTIONS -O3)
+
+foreach(vendor IN LISTS BUILT_VENDORS)
+  set(EMULATOR_DIR ${MPIKINDS_LIBRARY_DIR}/emulated-${vendor})
+  include(${vendor}/build.cmake)
+endforeach()

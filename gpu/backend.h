@@ -10,6 +10,8 @@ enum gpu_allocator {
     GPU_DEVICE,
     GPU_DEVICE_POOLED,  /* stream-ordered, as cudaMallocAsync */
     GPU_DEVICE_VIRTUAL, /* created and mapped in steps, as cuMemCreate */
+    GPU_DEVICE_MAPPINGS, /* the same, across the border between two mappings */
+    GPU_DEVICE_PITCHED,  /* the last rows of an array with padding, as cudaMallocPitch */
     GPU_MANAGED,
     GPU_HOST_PINNED,
     GPU_HOST_REGISTERED,
@@ -27,14 +29,14 @@ struct gpu_description {
 struct gpu_backend {
     /* Picks the device of that number for this process, counting round if there are fewer. */
     const char *(*start)(int number, struct gpu_description *description);
-    /* Makes that device the calling thread's. */
-    const char *(*attach_thread)(void);
+    /* Makes a device the calling thread's: that one for 0, the next for 1. */
+    const char *(*use_device)(int distance);
     bool (*offers)(enum gpu_allocator allocator);
     const char *(*allocate)(enum gpu_allocator allocator, size_t size, void **memory);
     const char *(*release)(enum gpu_allocator allocator, size_t size, void *memory);
     /* Between any two kinds of memory. Finishes before it returns, and waits for no other work. */
     const char *(*copy)(void *to, const void *from, size_t size);
-    /* "device", "managed" or "host" for memory that the runtime knows, else "". */
+    /* The restrictor of its kind, such as "device", for memory that the runtime knows, else "". */
     const char *(*restrictor_of)(const void *address);
     /* An error that has put the device out of use for this process, such as a kernel's fault. */
     const char *(*lasting_fault)(void);

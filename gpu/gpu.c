@@ -14,17 +14,32 @@ static struct gpu_backend vendors, counting;
 static const struct emulator_control *emulator;
 static _Atomic size_t bytes_held;
 static _Atomic uint64_t own_copies;
+static bool uses_next;
+
+const char *gpu_attach_thread(void)
+{
+    return gpu ? vendors.use_device(uses_next) : NULL;
+}
+
+static const char *move_to(int distance)
+{
+    return uses_next ? vendors.use_device(distance) : NULL;
+}
 
 static const char *allocate(enum gpu_allocator allocator, size_t size, void **memory)
 {
     bytes_held += size;
-    return vendors.allocate(allocator, size, memory);
+    const char *failure = move_to(0);
+    failure = failure ? failure : vendors.allocate(allocator, size, memory);
+    return failure ? failure : move_to(1);
 }
 
 static const char *release(enum gpu_allocator allocator, size_t size, void *memory)
 {
     bytes_held -= size;
-    return vendors.release(allocator, size, memory);
+    const char *failure = move_to(0);
+    failure = failure ? failure : vendors.release(allocator, size, memory);
+    return failure ? failure : move_to(1);
 }
 
 static const char *copy(void *to, const void *from, size_t size)
@@ -49,7 +64,7 @@ struct emulator_counts gpu_counts_of_others(void)
 
 /* The device is picked before MPI_Init, so only the launcher can tell. One launcher may run inside
  * another, whose variables its ranks inherit, so the outer ones come last. */
-static int local_rank(void)
+int gpu_local_rank(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
                                             "MV2_COMM_WORLD_LOCAL_RANK",  "PALS_LOCAL_RANKID",
@@ -62,21 +77,21 @@ static int local_rank(void)
     return 0;
 }
 
-const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first,
+const char *gpu_start(const char *vendor, struct gpu_setup setup,
                       struct gpu_description *description)
 {
     char name[64];
     snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);
     char *path = installed_path(name);
     bool built = access(path, F_OK) == 0;
-    void *module = built ? dlopen(path, RTLD_NOW | (runtime_first ? RTLD_DEEPBIND : 0)) : NULL;
+    void *module = built ? dlopen(path, RTLD_NOW | (setup.runtime_first ? RTLD_DEEPBIND : 0)) : NULL;
     free(path);
     if (!built)
         return "this build of mpikinds has no backend for it";
     const struct gpu_backend *backend = module ? dlsym(module, GPU_BACKEND_SYMBOL) : NULL;
     if (!backend)
         return dlerror();
-    const char *failure = backend->start(first_gpu + local_rank(), description);
+    const char *failure = backend->start(setup.number, description);
     if (failure)
         return failure;
     counting = vendors = *backend;
@@ -84,8 +99,9 @@ const char *gpu_start(const char *vendor, int first_gpu, bool runtime_first,
     counting.release = release;
     counting.copy = copy;
     emulator = gpu_emulator();
+    uses_next = setup.uses_next;
     gpu = &counting;
-    return NULL;
+    return move_to(1);
 }
 
 const struct emulator_control *gpu_emulator(void)

@@ -9,14 +9,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A vendor has those whose restrictor and name are in its row of spec/vendors.tsv. */
-static const struct allocator of_gpus[] = {
-    {"device", "default", FROM_GPU, GPU_DEVICE, .on_device = true},
-    {"device", "pool", FROM_GPU, GPU_DEVICE_POOLED, .on_device = true},
-    {"device", "virtual", FROM_GPU, GPU_DEVICE_VIRTUAL, .on_device = true},
-    {"managed", "default", FROM_GPU, GPU_MANAGED, .on_device = false},
-    {"host", "default", FROM_GPU, GPU_HOST_PINNED, .on_device = false},
-    {"host", "registered", FROM_GPU, GPU_HOST_REGISTERED, .on_device = false},
+enum restrictor { DEVICE, MIGRATING, PINNED };
+
+/* A vendor has the default ones, and those that its row of spec/vendors.tsv names. */
+static const struct {
+    enum restrictor restrictor;
+    const char *name;
+    enum gpu_allocator allocator;
+} of_gpus[] = {
+    {DEVICE, "default", GPU_DEVICE},
+    {DEVICE, "pool", GPU_DEVICE_POOLED},
+    {DEVICE, "virtual", GPU_DEVICE_VIRTUAL},
+    {DEVICE, "mappings", GPU_DEVICE_MAPPINGS},
+    {DEVICE, "pitched", GPU_DEVICE_PITCHED},
+    {MIGRATING, "default", GPU_MANAGED},
+    {PINNED, "default", GPU_HOST_PINNED},
+    {PINNED, "registered", GPU_HOST_REGISTERED},
 };
 
 struct allocator *allocators;
@@ -33,15 +41,15 @@ __attribute__((constructor)) static void list_allocators(void)
     add((struct allocator){"system", "default", .source = FROM_MALLOC});
     add((struct allocator){"mpi:alloc_mem", "default", .source = FROM_MPI});
     for (const struct vendor *vendor = vendors; vendor->name; vendor++) {
-        for (size_t i = 0; i < LENGTH(of_gpus); i++) {
-            struct allocator allocator = of_gpus[i];
-            if (!kinds_list(vendor->restrictors, allocator.kind) ||
-                (strcmp(allocator.name, "default") != 0 &&
-                 !kinds_list(vendor->allocators, allocator.name)))
-                continue;
-            allocator.kind = formatted("%s:%s", vendor->name, allocator.kind);
-            add(allocator);
-        }
+        const char *rest = vendor->restrictors;
+        enum restrictor restrictor = DEVICE;
+        for (char *name; (name = kinds_next(&rest)); free(name), restrictor++)
+            for (size_t i = 0; i < LENGTH(of_gpus); i++)
+                if (of_gpus[i].restrictor == restrictor &&
+                    (strcmp(of_gpus[i].name, "default") == 0 ||
+                     kinds_list(vendor->allocators, of_gpus[i].name)))
+                    add((struct allocator){formatted("%s:%s", vendor->name, name), of_gpus[i].name,
+                                           FROM_GPU, of_gpus[i].allocator, restrictor == DEVICE});
     }
 }
 

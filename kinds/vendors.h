@@ -5,10 +5,10 @@
 
 #include <stddef.h>
 
-/* The last three are lists with commas. */
 struct vendor {
     const char *name, *runtime;
-    const char *restrictors, *allocators, *queries;
+    const char *restrictors, *allocators, *queries; /* lists with commas */
+    const char *visible;
 };
 
 /* Each ends in a NULL name. */

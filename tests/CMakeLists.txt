@@ -22,27 +22,26 @@ foreach(name protocol policy explanations capacity json privacy grammar history 
 endforeach()
 target_link_libraries(oracle PRIVATE MPI::MPI_C)
 
-if(CUDA_MAJORS)
-  add_self_test(cuda-contract emulator/contract_contexts.c emulator/contract_ipc.c emulator/contract_memory.c
-                emulator/contract_process.c emulator/contract_ranges.c emulator/contract_streams.c)
-  add_self_test(cuda-emulation emulator/emulation.c)
-  foreach(name cuda-contract cuda-emulation)
-    use_cuda(${name})
-    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS} pthread)
-    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-cuda)
+add_self_test(kernels emulator/kernels/refusals.c emulator/kernels/yaksa_model.c)
+add_executable(compare-kernels emulator/kernels/compare.c)
+foreach(name kernels compare-kernels)
+  target_link_libraries(${name} PRIVATE emulator_core)
+endforeach()
+
+# A vendor's contract tests hold for its hardware too, and the others only for the software GPU.
+foreach(vendor IN LISTS BUILT_VENDORS)
+  foreach(kind contract emulation)
+    file(GLOB sources CONFIGURE_DEPENDS emulator/${vendor}/${kind}*.c)
+    add_self_test(${vendor}-${kind} ${sources})
+    cmake_language(CALL use_${vendor} ${vendor}-${kind})
+    target_link_libraries(${vendor}-${kind} PRIVATE ${CMAKE_DL_LIBS} pthread)
+    set_tests_properties(self/${vendor}-${kind} PROPERTIES
+                         ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-${vendor})
   endforeach()
+endforeach()
+if(CUDA_MAJORS)
   # An MPI that is linked to the driver needs one to load.
   set_tests_properties(self/oracle PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-cuda:$ENV{LD_LIBRARY_PATH})
-endif()
-
-if(HIP_MAJOR)
-  add_self_test(rocm-contract emulator/contract_rocm.c)
-  add_self_test(rocm-emulation emulator/emulation_rocm.c)
-  foreach(name rocm-contract rocm-emulation)
-    use_rocm(${name})
-    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
-    set_tests_properties(self/${name} PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${MPIKINDS_LIBRARY_DIR}/emulated-rocm)
-  endforeach()
 endif()
 
 # Not linked to MPI, as it is preloaded into the runner and the launcher too.
@@ -57,7 +56,7 @@ target_link_libraries(planted-kinds PRIVATE common ${CMAKE_DL_LIBS})
 
 # Not built by default; this is how clang-tidy learns their flags.
 file(GLOB findings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/findings/*.c)
-add_library(findings OBJECT EXCLUDE_FROM_ALL ${findings} fuzz/grammar.c)
+add_library(findings OBJECT EXCLUDE_FROM_ALL ${findings} fuzz/grammar.c fuzz/kernels.c)
 target_link_libraries(findings PRIVATE MPI::MPI_C)
 if(CUDA_MAJORS)
   use_cuda(findings)

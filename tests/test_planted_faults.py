@@ -120,7 +120,7 @@ def gpu_aware(tmp_path):
         ("device-error", "error", "MPI_Allgather returned"),
         ("device-poison", "error", "MPI_Allgather returned"),
         ("device-crash", "crash", "signal 11"),
-        ("device-kernel", "inconclusive", "runs no kernels (cuLaunchKernel)"),
+        ("device-kernel", "inconclusive", "cannot run a kernel (cuLaunchGrid)"),
         ("device-unmodelled", "inconclusive", "does not model cuGraphCreate"),
         ("error", "inconclusive", "the same case on host memory gave error"),
         ("crash", "inconclusive", "the same case on host memory gave crash"),

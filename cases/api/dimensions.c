@@ -5,6 +5,7 @@
  */
 #include "dimensions.h"
 
+#include "harness/worker/test.h"
 #include "kinds/allocator.h"
 #include "rma/window.h"
 
@@ -163,6 +164,13 @@ const struct dimension_info dimensions[DIMENSION_COUNT] = {
         {"bare-thread", STRESS_BARE_THREAD, ALONE, .needs = GPU_MEMORY},
         /* Large enough for any library to keep a mapping of the buffer. */
         {"rounds-runtime-first", STRESS_RUNTIME_FIRST, ALONE, LARGER, .needs = DEVICE_MEMORY},
+    }},
+    /* GPUs differ where a library moves data between them directly, so in large messages. */
+    [DIM_GPUS] = {"gpus", "gpus", {
+        {"as-given", GPUS_AS_GIVEN},
+        {"one-each", GPU_FOR_EACH, ALONE, LARGER, .needs = DEVICE_MEMORY, .unless = LOCAL},
+        {"one-visible", GPU_ONE_VISIBLE, ALONE, LARGER, .needs = DEVICE_MEMORY, .unless = LOCAL},
+        {"not-current", GPU_NOT_CURRENT, ALONE, LARGER, .needs = DEVICE_MEMORY},
     }},
     [DIM_ELEMENT] = {"datatype", "datatype"},
     [DIM_OPERATION] = {"op", "op"},

@@ -28,6 +28,7 @@ enum dimension {
     DIM_BEFORE,
     DIM_VIEW,
     DIM_STRESS,
+    DIM_GPUS,
     TABLED_DIMENSIONS,
     /* These index the tables of other modules. */
     DIM_ELEMENT = TABLED_DIMENSIONS,

@@ -187,7 +187,7 @@ static void *run_rounds(void *call)
 
 static void *run_rounds_on_thread(void *call)
 {
-    abandon_on(gpu ? gpu->attach_thread() : NULL);
+    abandon_on(gpu_attach_thread());
     return run_rounds(call);
 }
 
@@ -251,6 +251,8 @@ static bool can_run_here(const struct call *c)
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (kind_is_gpu(allocator->kind) && ranks_or(!allocator_works(allocator)))
         test_skip("this GPU has no %s allocator for %s", allocator->name, allocator->kind);
+    else if (kind_is_gpu(allocator->kind) && setting(c, DIM_GPUS) && !has_several_gpus())
+        test_skip("the ranks see only one GPU each");
     else if (c->count > INT_MAX && ranks_or(memory < (double)c->count * HUGE_BYTES_PER_ITEM))
         test_skip("this machine has too little memory for a count above INT_MAX");
     else

@@ -19,7 +19,7 @@ struct worker {
 static void *take_tickets(void *argument)
 {
     struct worker *w = argument;
-    abandon_on(gpu ? gpu->attach_thread() : NULL);
+    abandon_on(gpu_attach_thread());
     pthread_barrier_wait(w->start);
     for (int i = 0; i < TICKETS && w->code == MPI_SUCCESS; i++)
         w->code = MPI_Fetch_and_op(w->one, w->tickets + i * sizeof(int), MPI_INT, 0,

@@ -15,9 +15,10 @@ from typing import Any
 import tomli
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCES = ("conda", "pypi", "debian", "prefix")
+SOURCES = ("conda", "pypi", "debian", "source", "prefix")
 MAX_BYTES = 1 << 20
 NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
+DEBIAN_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]*")
 
 
 class MatrixError(Exception):
@@ -32,6 +33,7 @@ class Entry:
     conda: list[str] = field(default_factory=list)
     pypi: list[str] = field(default_factory=list)
     debian: dict[str, Any] = field(default_factory=dict)
+    source: dict[str, Any] = field(default_factory=dict)
     prefix: str = ""
     environment: dict[str, str] = field(default_factory=dict)
     gpu: str = "emulated-cuda"
@@ -44,6 +46,19 @@ class Entry:
 
 def _texts(values: object) -> bool:
     return isinstance(values, list) and all(isinstance(value, str) for value in values)
+
+
+def _is_source(value: object) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.keys() <= {"suite", "package", "recipe", "packages", "conda"}
+        and all(
+            isinstance(value.get(key), str) and DEBIAN_NAME.fullmatch(value[key])
+            for key in ("suite", "package")
+        )
+        and bool(value.get("recipe"))
+        and all(_texts(value.get(key, [])) for key in ("recipe", "packages", "conda"))
+    )
 
 
 def _check_value(key: str, value: object) -> None:
@@ -64,6 +79,10 @@ def _check_value(key: str, value: object) -> None:
         and _texts(value.get("packages"))
     ):
         raise MatrixError("debian needs a suite and a list of packages")
+    if key == "source" and not _is_source(value):
+        raise MatrixError(
+            "source needs a suite, a package and a recipe, and may have lists of packages and conda"
+        )
 
 
 def _entry(name: str, keys: object) -> Entry:
@@ -105,18 +124,23 @@ def load(path: Path) -> dict[str, Entry]:
 def assignments(entry: Entry) -> str:
     source = next(source for source in SOURCES if getattr(entry, source))
     prefix = entry.prefix or str(ROOT / ".deps" / entry.folder)
+    debian = entry.debian or entry.source
+    system = str(ROOT / ".deps" / f"debian-{debian['suite']}") if entry.source else prefix
     texts = {
         "package": entry.folder,
         "source": source,
         "prefix": prefix,
-        "suite": entry.debian.get("suite", ""),
+        "suite": debian.get("suite", ""),
+        "source_package": entry.source.get("package", ""),
         "version": entry.version,
         "label": entry.label,
         "gpu": entry.gpu,
         "baseline": entry.baseline,
     }
     lists = {
-        "specs": entry.conda or entry.pypi or entry.debian.get("packages", []),
+        "specs": entry.conda or entry.pypi or debian.get("packages", []),
+        "recipe": entry.source.get("recipe", []),
+        "tools": entry.source.get("conda", []),
         "settings": [
             f"{name}={value.replace('{prefix}', prefix)}"
             for name, value in entry.environment.items()
@@ -124,7 +148,7 @@ def assignments(entry: Entry) -> str:
         "run_options": entry.options,
         "emulated_options": entry.emulated_options,
         "quick_options": entry.quick_options,
-        "inside": [str(ROOT / "ci/lib/inside"), prefix] if source == "debian" else [],
+        "inside": [str(ROOT / "ci/lib/inside"), system] if debian else [],
     }
     return "\n".join(
         [f"{name}={shlex.quote(text)}" for name, text in texts.items()]

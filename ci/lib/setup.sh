@@ -4,8 +4,7 @@
 
 deps=$PWD/.deps
 venv=$deps/python-environment
-cuda_roots=
-rocm_roots=
+header_options=()
 builder=()
 
 say() { printf '== %s\n' "$*" >&2; }
@@ -68,6 +67,28 @@ from_debootstrap() {
         note_made_from "$prefix" "$@"
 }
 
+# from_source: builds the chosen entry from Debian's source package, in a system of its suite that
+# such entries share. It is built again only if the entry or its recipe changes. Needs root.
+from_source() (
+    local made_from work=$prefix.source
+    # A second caller waits for the first, and then finds the work done.
+    exec 9>"$prefix.lock" && flock 9
+    made_from="$suite $source_package ${specs[*]} ${tools[*]} ${recipe[*]} $(cksum <"${recipe[0]}")"
+    is_made_from "$prefix" "$made_from" && return
+    from_debootstrap "debian-$suite" "$suite" || return
+    [ ${#tools[@]} = 0 ] || from_conda "$package.tools" "${tools[@]}" || return
+    say "Building $source_package from Debian $suite's source into ${prefix#"$PWD"/}; this takes minutes"
+    rm -rf "$prefix" "$work"
+    mkdir -p "$work"
+    if ! "${inside[@]}" env "TOOLS=$prefix.tools" ci/lib/build-source "$work" "$source_package" "${specs[*]}" \
+        "$PWD/${recipe[0]}" "$prefix" "${recipe[@]:1}" >"$work/log" 2>&1; then
+        tail -n 30 "$work/log" >&2
+        stop "cannot build $source_package; the whole log is ${work#"$PWD"/}/log"
+    fi
+    rm -rf "$work"
+    note_made_from "$prefix" "$made_from"
+)
+
 from_debian() {
     [ "$(id -u)" = 0 ] && have apt-get || return 1
     say "Installing $* on this machine with apt-get"
@@ -111,46 +132,36 @@ need_python() {
     echo "$wanted" | tee "$venv/.made-for-reports" >"$stamp"
 }
 
-has_cuda_headers() { cmake -P cmake/CudaHeaders.cmake 2>/dev/null | grep -q 'headers: '; }
-
-# Debian's CUDA is too old, so without conda the headers come from NVIDIA's own wheels.
-need_cuda_headers() {
-    has_cuda_headers && return
-    local wheels=$deps/cuda-wheels crt=cuda-crt-dev_linux-64
-    [ "$(uname -m)" = x86_64 ] || crt=cuda-crt-dev_linux-$(uname -m)
-    # The backend takes the first, which runs on old and new drivers. MPIs are linked to either.
-    if from_conda cuda-12 cuda-cudart-dev=12 "$crt=12" &&
-        from_conda cuda-13 cuda-cudart-dev=13 "$crt=13"; then
-        cuda_roots="$deps/cuda-12;$deps/cuda-13"
-    elif [ -d "$wheels/nvidia/cu13" ] || {
-        say "Installing NVIDIA's CUDA 13 runtime and headers from PyPI into ${wheels#"$PWD"/}"
-        quietly "$venv/bin/pip" install --target "$wheels" 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-crt==13.*'
-    }; then
-        cuda_roots=$wheels/nvidia/cu13
-    else
-        say "No CUDA headers could be had, so only host memory is tested. Install the CUDA Toolkit."
-    fi
+# unpack_headers VENDOR PACKAGE...: sets `roots`. Installing them would bring a whole compiler.
+unpack_headers() {
+    local folder=$deps/$1
+    shift
+    roots=$folder/usr
+    [ -d "$roots" ] && return
+    say "Unpacking Debian's $* into ${folder#"$PWD"/}"
+    (
+        mkdir -p "$folder" && cd "$folder" && have apt-get || exit
+        [ "$(id -u)" != 0 ] || quietly apt-get update
+        quietly apt-get download "$@" &&
+            for archive in *.deb; do dpkg -x "$archive" . && rm "$archive"; done
+    )
 }
 
-# conda-forge has no HIP headers. Debian's are only unpacked, as they depend on a whole compiler.
-need_rocm_headers() {
-    cmake -P cmake/RocmHeaders.cmake 2>/dev/null | grep -q 'headers: ' && return
-    rocm_roots=$deps/rocm/usr
-    [ -d "$rocm_roots" ] && return
-    say "Unpacking Debian's HIP and HSA headers into .deps/rocm"
-    (
-        mkdir -p "$deps/rocm" && cd "$deps/rocm" && have apt-get || exit
-        [ "$(id -u)" != 0 ] || quietly apt-get update
-        quietly apt-get download libamdhip64-dev libhsa-runtime-dev &&
-            for archive in *.deb; do dpkg -x "$archive" . && rm "$archive"; done
-    ) || say "No HIP headers could be had, so ROCm is not tested. Install ROCm 5.2 or later."
+# need_headers VENDOR: if the machine lacks them, the vendor's own script gets them.
+need_headers() {
+    local roots=
+    # shellcheck source=/dev/null
+    grep -q 'headers: ' < <(cmake -P "gpu/$1/headers.cmake" 2>/dev/null) || . "gpu/$1/headers.sh"
+    header_options+=("-DMPIKINDS_${1^^}_ROOTS=$roots")
 }
 
 need_all_to_build() {
     need_build_tools
     need_python
-    need_cuda_headers
-    need_rocm_headers
+    local script
+    for script in gpu/*/headers.sh; do
+        need_headers "$(basename "${script%/*}")"
+    done
 }
 
 # build NAME CMAKE_OPTION...: configures and builds build/NAME.
@@ -160,16 +171,16 @@ build() {
     # CMake keeps the MPI that it found first, so other options need a new folder.
     [ "$(cat "$folder/.options" 2>/dev/null)" = "$PWD $*" ] || rm -rf "$folder"
     say "Building $folder"
-    quietly "${builder[@]}" cmake -S . -B "$folder" "-DMPIKINDS_CUDA_ROOTS=$cuda_roots" \
-        "-DMPIKINDS_ROCM_ROOTS=$rocm_roots" "$@" || stop "cannot configure $folder"
+    quietly "${builder[@]}" cmake -S . -B "$folder" "${header_options[@]}" "$@" ||
+        stop "cannot configure $folder"
     echo "$PWD $*" >"$folder/.options"
     quietly "${builder[@]}" cmake --build "$folder" --parallel "$(nproc)" || stop "cannot build $folder"
 }
 
 # choose_library NAME: sets the variables of an entry of the matrix; see entries.py.
 # shellcheck disable=SC2034 # most are for the scripts that source this one
-declare package source prefix suite version label gpu baseline \
-    specs settings run_options emulated_options quick_options inside
+declare package source prefix suite source_package version label gpu baseline \
+    specs recipe tools settings run_options emulated_options quick_options inside
 choose_library() {
     local entry
     entry=$("$venv/bin/python" ci/lib/entries.py "$1") || exit
@@ -185,8 +196,11 @@ build_library() {
     pypi) from_pypi "$package" "${specs[@]}" || stop "cannot install $1 from PyPI" ;;
     debian) from_debootstrap "$package" "$suite" "${specs[@]}" ||
         stop "cannot install $1 with debootstrap, which needs root" ;;
+    source) from_source || stop "cannot get what $1 is built with, which needs root and conda" ;;
     esac
     local builder=("${inside[@]}" env "${settings[@]}") home=$prefix
     [ "$source" != debian ] || home=/usr
+    # A Debian system's own headers are those that its libraries were built with.
+    [ "$source" != source ] || local header_options=("${header_options[@]/=/=/usr;$prefix.tools;}")
     build "$package" "-DMPI_HOME=$home" -DMPIKINDS_WERROR="${werror:-OFF}"
 }

@@ -7,11 +7,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define ALIGNMENT 256 /* that of cudaMalloc */
+#define ROW_BYTES 256
 /* A minute in all. */
 #define TRIES_FOR_DEVICE 240
 #define MICROSECONDS_BETWEEN_TRIES 250000
 
-static int device;
+static int device, device_count;
 /* Non-blocking, so that reading a result does not wait for copies that the MPI left running. */
 static cudaStream_t stream;
 static _Thread_local char failure[256];
@@ -41,9 +43,9 @@ static const char *outcome(bool ok)
     return ok ? NULL : failure;
 }
 
-static const char *attach_thread(void)
+static const char *use_device(int distance)
 {
-    return outcome(RUNTIME(cudaSetDevice, device));
+    return outcome(RUNTIME(cudaSetDevice, (device + distance) % device_count));
 }
 
 static bool describe_version(cudaError_t (*query)(int *), char *text, size_t capacity)
@@ -84,7 +86,7 @@ static const char *start(int number, struct gpu_description *description)
     if (count == 0)
         return "no CUDA device";
     device = number % count;
-    description->count = count;
+    description->count = device_count = count;
     description->is_exclusive = is_exclusive();
     return outcome(
         take_device() && RUNTIME(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking) &&
@@ -105,6 +107,7 @@ static bool offers(enum gpu_allocator allocator)
     switch (allocator) {
     case GPU_DEVICE_POOLED: return device_has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
     case GPU_DEVICE_VIRTUAL:
+    case GPU_DEVICE_MAPPINGS:
         return device_has(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED);
     case GPU_MANAGED: return device_has(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY);
     case GPU_HOST_REGISTERED: return device_has(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED);
@@ -131,19 +134,70 @@ static bool round_to_granularity(size_t *size)
     return ok;
 }
 
-static bool allocate_virtual(size_t size, void **memory)
+/* Where a buffer lies in a range of equal mappings. With two, their border is in its middle. */
+struct range {
+    size_t mappings, each, lead;
+};
+
+static bool plan_range(enum gpu_allocator allocator, size_t size, struct range *range)
+{
+    bool has_two = allocator == GPU_DEVICE_MAPPINGS;
+    size_t in_first = has_two ? (size / 2 + ALIGNMENT) / ALIGNMENT * ALIGNMENT : size;
+    *range = (struct range){has_two ? 2 : 1, in_first};
+    bool ok = round_to_granularity(&range->each);
+    range->lead = has_two ? range->each - in_first : 0;
+    return ok;
+}
+
+static bool map_new_memory(CUdeviceptr address, size_t size)
 {
     CUmemAllocationProp properties = virtual_properties();
-    CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     CUmemGenericAllocationHandle handle = 0;
-    CUdeviceptr address = 0;
-    bool ok = round_to_granularity(&size) && DRIVER(cuMemCreate, &handle, size, &properties, 0) &&
-              DRIVER(cuMemAddressReserve, &address, size, 0, 0, 0) &&
-              DRIVER(cuMemMap, address, size, 0, handle, 0) &&
-              DRIVER(cuMemSetAccess, address, size, &access, 1) &&
-              DRIVER(cuMemRelease, handle); /* the mapping keeps the memory alive */
-    *memory = (void *)address;
-    return ok;
+    return DRIVER(cuMemCreate, &handle, size, &properties, 0) &&
+           DRIVER(cuMemMap, address, size, 0, handle, 0) &&
+           DRIVER(cuMemRelease, handle); /* the mapping keeps the memory alive */
+}
+
+static bool allocate_virtual(enum gpu_allocator allocator, size_t size, void **memory)
+{
+    CUmemAccessDesc access = {virtual_properties().location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    struct range range;
+    CUdeviceptr start = 0;
+    bool ok = plan_range(allocator, size, &range) &&
+              DRIVER(cuMemAddressReserve, &start, range.mappings * range.each, 0, 0, 0);
+    for (size_t i = 0; i < range.mappings && ok; i++)
+        ok = map_new_memory(start + i * range.each, range.each);
+    *memory = (void *)(start + range.lead);
+    return ok && DRIVER(cuMemSetAccess, start, range.mappings * range.each, &access, 1);
+}
+
+static bool release_virtual(enum gpu_allocator allocator, size_t size, void *memory)
+{
+    struct range range;
+    bool ok = plan_range(allocator, size, &range);
+    CUdeviceptr start = (CUdeviceptr)memory - range.lead;
+    for (size_t i = 0; i < range.mappings && ok; i++)
+        ok = DRIVER(cuMemUnmap, start + i * range.each, range.each);
+    return ok && DRIVER(cuMemAddressFree, start, range.mappings * range.each);
+}
+
+/* The rows are narrow, so that the buffer starts past the array's width times its height. */
+static bool allocate_pitched(size_t size, void **memory)
+{
+    size_t height = 2 * (size / ROW_BYTES + 1);
+    size_t pitch = 1;
+    char *array = NULL;
+    if (!RUNTIME(cudaMallocPitch, (void **)&array, &pitch, ROW_BYTES, height))
+        return false;
+    *memory = array + (height - (size + pitch - 1) / pitch) * pitch;
+    return true;
+}
+
+static bool release_pitched(void *memory)
+{
+    CUdeviceptr array = 0;
+    return DRIVER(cuMemGetAddressRange, &array, NULL, (CUdeviceptr)memory) &&
+           RUNTIME(cudaFree, (void *)array);
 }
 
 static const char *allocate(enum gpu_allocator allocator, size_t size, void **memory)
@@ -153,7 +207,9 @@ static const char *allocate(enum gpu_allocator allocator, size_t size, void **me
     case GPU_DEVICE_POOLED:
         return outcome(RUNTIME(cudaMallocAsync, memory, size, stream) &&
                        RUNTIME(cudaStreamSynchronize, stream));
-    case GPU_DEVICE_VIRTUAL: return outcome(allocate_virtual(size, memory));
+    case GPU_DEVICE_VIRTUAL:
+    case GPU_DEVICE_MAPPINGS: return outcome(allocate_virtual(allocator, size, memory));
+    case GPU_DEVICE_PITCHED: return outcome(allocate_pitched(size, memory));
     case GPU_MANAGED: return outcome(RUNTIME(cudaMallocManaged, memory, size, cudaMemAttachGlobal));
     case GPU_HOST_PINNED: return outcome(RUNTIME(cudaMallocHost, memory, size));
     case GPU_HOST_REGISTERED:
@@ -173,9 +229,8 @@ static const char *release(enum gpu_allocator allocator, size_t size, void *memo
         return outcome(RUNTIME(cudaFreeAsync, memory, stream) &&
                        RUNTIME(cudaStreamSynchronize, stream));
     case GPU_DEVICE_VIRTUAL:
-        return outcome(round_to_granularity(&size) &&
-                       DRIVER(cuMemUnmap, (CUdeviceptr)memory, size) &&
-                       DRIVER(cuMemAddressFree, (CUdeviceptr)memory, size));
+    case GPU_DEVICE_MAPPINGS: return outcome(release_virtual(allocator, size, memory));
+    case GPU_DEVICE_PITCHED: return outcome(release_pitched(memory));
     case GPU_HOST_PINNED: return outcome(RUNTIME(cudaFreeHost, memory));
     case GPU_HOST_REGISTERED:
         if (!RUNTIME(cudaHostUnregister, memory))
@@ -211,5 +266,5 @@ static const char *lasting_fault(void)
 }
 
 const struct gpu_backend mpikinds_gpu_backend = {
-    start, attach_thread, offers, allocate, release, copy, restrictor_of, lasting_fault,
+    start, use_device, offers, allocate, release, copy, restrictor_of, lasting_fault,
 };

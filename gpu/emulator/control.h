@@ -7,6 +7,10 @@
 /* The worker looks this symbol up; finding it is what marks a run as emulated. */
 #define EMULATOR_CONTROL_SYMBOL "mpikinds_emulator"
 
+/* How many GPUs the machine has, and "no" if they cannot reach each other's memory. */
+#define EMULATOR_GPUS_VARIABLE "MPIKINDS_EMULATED_GPUS"
+#define EMULATOR_PEERS_VARIABLE "MPIKINDS_EMULATED_PEER_ACCESS"
+
 enum emulator_limit {
     EMULATOR_UNMODELLED, /* may have changed what the caller does from now on */
     EMULATOR_KERNEL,     /* spoils only the data that the kernel would have written */
@@ -14,8 +18,9 @@ enum emulator_limit {
 
 /* In this process, so far. */
 struct emulator_counts {
-    uint64_t copies;     /* through the vendor's interfaces, to or from device memory */
+    uint64_t copies;     /* to or from device memory, through the vendor's interfaces or a kernel */
     uint64_t ipc_copies; /* those of them that reached another process's */
+    uint64_t interpreted_kernels, modelled_kernels; /* launches */
     /* Freed device buffers that the CPU had accessed, on a GPU that lets it. */
     uint64_t touched_buffers;
     uint64_t mapped_peer_bytes; /* of other processes' device memory, at this moment */

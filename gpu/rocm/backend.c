@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int device;
+static int device, device_count;
 /* Non-blocking, so that reading a result does not wait for copies that the MPI left running. */
 static hipStream_t stream;
 static _Thread_local char failure[256];
@@ -25,9 +25,9 @@ static const char *outcome(bool ok)
     return ok ? NULL : failure;
 }
 
-static const char *attach_thread(void)
+static const char *use_device(int distance)
 {
-    return outcome(HIP(hipSetDevice, device));
+    return outcome(HIP(hipSetDevice, (device + distance) % device_count));
 }
 
 static bool describe_version(hipError_t (*query)(int *), char *text, size_t capacity)
@@ -47,7 +47,7 @@ static const char *start(int number, struct gpu_description *description)
     if (!hip_ok(error, "hipGetDeviceCount"))
         return failure;
     device = number % count;
-    description->count = count;
+    description->count = device_count = count;
     return outcome(
         HIP(hipSetDevice, device) && HIP(hipStreamCreateWithFlags, &stream, hipStreamNonBlocking) &&
         HIP(hipDeviceGetName, description->name, sizeof description->name, device) &&
@@ -62,7 +62,7 @@ static bool offers(enum gpu_allocator allocator)
     if (allocator == GPU_MANAGED)
         return HIP(hipDeviceGetAttribute, &managed, hipDeviceAttributeManagedMemory, device) &&
                managed;
-    return allocator != GPU_DEVICE_POOLED && allocator != GPU_DEVICE_VIRTUAL;
+    return allocator == GPU_DEVICE || allocator == GPU_HOST_PINNED || allocator == GPU_HOST_REGISTERED;
 }
 
 static const char *allocate(enum gpu_allocator allocator, size_t size, void **memory)
@@ -115,5 +115,5 @@ static const char *lasting_fault(void)
 }
 
 const struct gpu_backend mpikinds_gpu_backend = {
-    start, attach_thread, offers, allocate, release, copy, restrictor_of, lasting_fault,
+    start, use_device, offers, allocate, release, copy, restrictor_of, lasting_fault,
 };

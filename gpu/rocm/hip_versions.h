@@ -5,8 +5,12 @@
 
 #if HIP_VERSION_MAJOR >= 6
 #define MEMORY_TYPE type
-#define MANAGED_TYPE hipMemoryTypeManaged
 #else
 #define MEMORY_TYPE memoryType
+#endif
+
+#if HIP_VERSION >= 50700000
+#define MANAGED_TYPE hipMemoryTypeManaged
+#else
 #define MANAGED_TYPE hipMemoryTypeDevice /* and isManaged is set */
 #endif

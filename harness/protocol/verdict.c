@@ -36,6 +36,8 @@ void verdict_merge(struct verdict *into, const struct verdict *other)
     merged.touched_by_cpu = into->touched_by_cpu || other->touched_by_cpu;
     merged.runtime_copies = into->runtime_copies + other->runtime_copies;
     merged.ipc_copies = into->ipc_copies + other->ipc_copies;
+    merged.interpreted_kernels = into->interpreted_kernels + other->interpreted_kernels;
+    merged.modelled_kernels = into->modelled_kernels + other->modelled_kernels;
     COPY_STRING(merged.unmodelled, *into->unmodelled ? into->unmodelled : other->unmodelled);
     *into = merged;
 }
@@ -55,6 +57,8 @@ const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT] = {
     {"touched_by_cpu", FIELD_FLAG, PLACE(touched_by_cpu)},
     {"runtime_copies", FIELD_NUMBER, PLACE(runtime_copies)},
     {"ipc_copies", FIELD_NUMBER, PLACE(ipc_copies)},
+    {"interpreted_kernels", FIELD_NUMBER, PLACE(interpreted_kernels)},
+    {"modelled_kernels", FIELD_NUMBER, PLACE(modelled_kernels)},
     {"unmodelled", FIELD_TEXT, PLACE(unmodelled)},
     {"reason", FIELD_TEXT, PLACE(reason)},
     {"blocked_by", FIELD_TEXT, PLACE(blocked_by)},

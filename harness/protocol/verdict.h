@@ -65,7 +65,7 @@ struct verdict {
     /* On the software GPU: the library's accesses by the CPU, and its copies through the runtime.
      */
     bool touched_by_cpu;
-    uint64_t runtime_copies, ipc_copies;
+    uint64_t runtime_copies, ipc_copies, interpreted_kernels, modelled_kernels;
     char unmodelled[64]; /* a call that it could not answer, in this case or as the job started */
 
     /* A pass has none of the rest. */
@@ -85,7 +85,7 @@ struct verdict_field {
     enum { FIELD_FLAG, FIELD_NUMBER, FIELD_TEXT } type;
     size_t offset, size;
 };
-#define VERDICT_FIELD_COUNT 17
+#define VERDICT_FIELD_COUNT 19
 #define CAUSE_FIELD_COUNT 6 /* these come first */
 extern const struct verdict_field verdict_fields[VERDICT_FIELD_COUNT];
 

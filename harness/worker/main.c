@@ -22,8 +22,7 @@
 #define SECONDS_TO_LINGER 3
 
 struct worker_options {
-    const char *gpu_vendor; /* NULL for none */
-    int first_gpu;
+    struct gpu_options gpu;
     const char *group, *ids, *plan, *io_dir;
     const char *request_option;
     char *spawn_command[8];
@@ -37,9 +36,11 @@ static struct worker_options parse_options(char **arguments)
         const char *option = *arguments;
         const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
         if (strncmp(option, "gpu=", 4) == 0)
-            options.gpu_vendor = value;
+            options.gpu.vendor = value;
         else if (strncmp(option, "first-gpu=", 10) == 0)
-            options.first_gpu = (int)strtol(value, NULL, 10);
+            options.gpu.first = (int)strtol(value, NULL, 10);
+        else if (strncmp(option, "gpus=", 5) == 0)
+            options.gpu.count = (int)strtol(value, NULL, 10);
         else if (strncmp(option, "group=", 6) == 0)
             options.group = value;
         else if (strncmp(option, "ids=", 4) == 0)
@@ -62,31 +63,20 @@ static struct worker_options parse_options(char **arguments)
     return options;
 }
 
-static void start_gpu(const struct worker_options *options, bool runtime_first,
-                      struct gpu_description *description)
-{
-    const char *vendor = options->gpu_vendor;
-    const char *failure =
-        vendor ? gpu_start(vendor, options->first_gpu, runtime_first, description) : NULL;
-    if (failure) {
-        frame_send("refused", "gpu", failure);
-        exit(EXIT_SETUP);
-    }
-}
-
 /* A spawned rank needs the same surroundings, which the launcher does not pass on. */
 static void set_spawn_command(struct worker_options *options)
 {
     char **word = options->spawn_command;
     *word++ = installed_path("bin/mpikinds-rank");
-    if (options->gpu_vendor && gpu_emulator()) {
+    if (options->gpu.vendor && gpu_emulator()) {
         *word++ = "emulate";
-        *word++ = (char *)options->gpu_vendor;
+        *word++ = (char *)options->gpu.vendor;
     }
     *word++ = "--";
     *word++ = "spawned";
-    if (options->gpu_vendor)
-        *word = formatted("gpu=%s", options->gpu_vendor);
+    *word++ = formatted("first-gpu=%d", options->gpu.first);
+    if (options->gpu.vendor)
+        *word = formatted("gpu=%s", options->gpu.vendor);
 }
 
 static MPI_Session session;
@@ -141,7 +131,7 @@ static void check_size(MPI_Comm world, int ranks)
 
 static int serve_parent(struct worker_options options)
 {
-    start_gpu(&options, false, &(struct gpu_description){0});
+    start_gpu(&options.gpu, (struct launch_needs){0}, &(struct gpu_description){0});
     MPI_Comm world = start_world(false);
     MPI_Comm parent;
     MPI_Comm_get_parent(&parent);
@@ -202,13 +192,14 @@ int main(int argc, char **argv)
     frame_reserve_output();
     struct gpu_description description = {0};
     test_watch_emulator();
+    prepare_gpus(&options.gpu, needs.gpus);
     if (!needs.gpu_after_mpi)
-        start_gpu(&options, needs.runtime_first, &description);
+        start_gpu(&options.gpu, needs, &description);
     MPI_Comm world =
         needs.setup && needs.setup->sessions_only ? start_session() : start_world(needs.threads);
     check_size(world, (int)strtol(argv[2], NULL, 10));
     if (needs.gpu_after_mpi)
-        start_gpu(&options, needs.runtime_first, &description);
+        start_gpu(&options.gpu, needs, &description);
     if (options.trap) {
         trap_install(options.fatal_access);
         pulse_start();

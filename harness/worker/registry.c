@@ -82,6 +82,7 @@ static const char *group_of(const struct test_case *test)
                     needs->gpu_after_mpi   ? 'g'
                     : needs->runtime_first ? 'r'
                                            : '-',
+                    (char)('0' + needs->gpus),
                     test->test->runs_alone ? 'a' : '-',
                     test->profile == PROFILE_NONE ? 'n' : '-',
                     '\0'};

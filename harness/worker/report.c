@@ -285,7 +285,7 @@ static void on_emulator_limit(enum emulator_limit limit, const char *call)
 {
     if (limit == EMULATOR_KERNEL) {
         state.limit = "kernel";
-        test_fail(OUTCOME_INCONCLUSIVE, "the software GPU runs no kernels (%s)", call);
+        test_fail(OUTCOME_INCONCLUSIVE, "the software GPU cannot run a kernel (%s)", call);
     } else if (!state.running && !*unmodelled_at_start) {
         COPY_STRING(unmodelled_at_start, call);
     } else if (state.running && !*state.verdict.unmodelled) {
@@ -319,6 +319,8 @@ struct verdict test_finish(void)
     struct emulator_counts now = gpu_counts_of_others();
     state.verdict.runtime_copies = now.copies - state.before.copies;
     state.verdict.ipc_copies = now.ipc_copies - state.before.ipc_copies;
+    state.verdict.interpreted_kernels = now.interpreted_kernels - state.before.interpreted_kernels;
+    state.verdict.modelled_kernels = now.modelled_kernels - state.before.modelled_kernels;
     state.verdict.touched_by_cpu = now.touched_buffers > state.before.touched_buffers;
     if (gpu_is_broken() || gpu_bytes_held() > MAX_LEAKED_BYTES)
         test_leave_job();

@@ -23,12 +23,17 @@ struct launch_setup {
     bool sessions_only; /* MPI_Init is not called */
 };
 
+/* All but the first need a host with several GPUs, which the software GPU then is. */
+enum gpu_use { GPUS_AS_GIVEN, GPU_FOR_EACH, GPU_ONE_VISIBLE, GPU_NOT_CURRENT };
+bool has_several_gpus(void);
+
 /* Cases with equal needs share a job. */
 struct launch_needs {
     int ranks;
     bool threads;                     /* MPI_THREAD_MULTIPLE */
     bool gpu_after_mpi;               /* the GPU is first used after MPI_Init */
-    bool runtime_first;               /* see gpu_start() */
+    bool runtime_first;               /* see struct gpu_setup */
+    enum gpu_use gpus;
     const struct launch_setup *setup; /* NULL for the usual one */
 };
 

@@ -91,3 +91,17 @@ void end_long_output(void);
 void leave_io_folder(void);
 const struct test_case *first_case_of(const char *plan);
 void run_plan(const char *plan);
+
+/* --- gpus.c --- */
+
+struct gpu_options {
+    const char *vendor; /* NULL for none */
+    int first;          /* the GPU of the job's first rank on a host */
+    int count;          /* of the GPUs that a rank saw as the run started */
+};
+
+/* Before the MPI or the GPU's runtime is first called. */
+void prepare_gpus(const struct gpu_options *options, enum gpu_use use);
+/* Ends the rank if it cannot. */
+void start_gpu(const struct gpu_options *options, struct launch_needs needs,
+               struct gpu_description *description);

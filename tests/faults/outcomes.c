@@ -56,7 +56,7 @@ static int gather_on_device(const void *sendbuf, int count, char *recvbuf, MPI_C
     if (planted("device-bad-copy"))
         copy((void *)sizeof(void *), recvbuf, size, stream);
     if (planted("device-kernel"))
-        call_driver("cuLaunchKernel");
+        call_driver("cuLaunchGrid");
     if (planted("device-unmodelled") && rank_in(comm) == 0)
         call_driver("cuGraphCreate");
     device_path_broken = planted("device-poison-others");

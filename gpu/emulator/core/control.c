@@ -36,6 +36,8 @@ void emu_report_limit(enum emulator_limit limit, const char *call)
 {
     if (limit_observer)
         limit_observer(limit, call);
+    else if (limit == EMULATOR_KERNEL)
+        fprintf(stderr, "mpikinds software GPU: cannot run a kernel (%s)\n", call);
     else
         fprintf(stderr, "mpikinds software GPU: %s is not modelled\n", call);
 }

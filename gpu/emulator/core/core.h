@@ -21,6 +21,26 @@ extern struct emulator_counts emu_counts;
 /* Zeroed memory for bookkeeping. Running out of it ends the process. */
 void *emu_new(size_t size);
 
+/* --- devices.c --- */
+
+#define EMU_MAX_DEVICES 8
+
+/* A device is one of the GPUs that this process sees, by its number among those. */
+int emu_installed_count(void);
+/* For a front as it starts. `variable` is its vendor's, which lists the GPUs to be seen. */
+void emu_find_devices(const char *variable);
+int emu_device_count(void);
+int emu_installed_number(int device);
+bool emu_could_reach(int device, int installed_number);
+bool emu_are_peers(int device, int peer);
+/* Whether the device's kernels may use the peer's memory. */
+bool *emu_peer_is_enabled(int device, int peer);
+
+static inline bool emu_is_device(int device)
+{
+    return device >= 0 && device < emu_device_count();
+}
+
 /* --- memory.c --- */
 
 #define EMU_DEVICE_BYTES ((size_t)8 << 30)
@@ -49,6 +69,7 @@ struct emu_region {
     char *backing; /* the same bytes, for the copy engine */
     size_t size;
     uint64_t id;             /* never reused in a process */
+    int device;              /* that has it or, for EMU_IMPORTED, has opened it */
     bool exposed;            /* a trapped CPU access has opened `address` */
     bool sync_ops;           /* the caller's own flag, kept for it */
     void *owner;             /* for EMU_MAPPED, the front's handle of the memory */
@@ -64,7 +85,7 @@ static inline bool emu_on_device(const struct emu_region *region)
 }
 
 /* NULL when the memory is used up. For EMU_DEVICE, EMU_POOLED, EMU_MANAGED and EMU_PINNED. */
-struct emu_region *emu_allocate(enum emu_kind kind, size_t size);
+struct emu_region *emu_allocate(enum emu_kind kind, int device, size_t size);
 void emu_free(struct emu_region *region);
 /* Fresh addresses, or NULL. `protection` is that of mmap, and munmap gives them back. */
 void *emu_reserve(size_t size, size_t alignment, int protection);
@@ -106,15 +127,22 @@ void emu_hide_from_cpu(const struct emu_region *region);
 
 struct emu_ipc_handle {
     uint64_t magic; /* no padding anywhere: callers compare handles as bytes */
-    int32_t pid, descriptor;
+    int32_t pid;
+    uint32_t descriptor : 28, installed_number : 4;
     uint64_t offset, size; /* of the allocation, in the owner's device memory */
     uint64_t block_id;
 };
 
-enum emu_import_result { EMU_IMPORT_OK, EMU_IMPORT_INVALID, EMU_IMPORT_OWN, EMU_IMPORT_FAILED };
+enum emu_import_result {
+    EMU_IMPORT_OK,
+    EMU_IMPORT_INVALID,
+    EMU_IMPORT_OWN,
+    EMU_IMPORT_NO_PEER, /* the device cannot reach the GPU that has the memory */
+    EMU_IMPORT_FAILED,
+};
 
 struct emu_ipc_handle emu_export(const struct emu_region *region);
-enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_too,
+enum emu_import_result emu_import(const struct emu_ipc_handle *handle, int device, bool own_too,
                                   struct emu_region **region);
 void emu_close_import(struct emu_region *region);
 
@@ -143,6 +171,10 @@ uint64_t emu_stream_owner(const struct emu_stream *stream);
  */
 bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_t size);
 bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, size_t size);
+
+/* The function gets a copy of the data. */
+void emu_queue_task(struct emu_stream *stream, void (*task)(const void *data), const void *data,
+                    size_t size);
 
 struct emu_marker emu_mark(struct emu_stream *stream);
 /* Queued work needs a few polls to finish, so that a caller that does not wait is found out. */

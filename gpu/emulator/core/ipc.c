@@ -29,7 +29,8 @@ struct emu_ipc_handle emu_export(const struct emu_region *region)
     return (struct emu_ipc_handle){
         .magic = EMU_IPC_MAGIC,
         .pid = getpid(),
-        .descriptor = emu_device_file.descriptor,
+        .descriptor = (uint32_t)emu_device_file.descriptor,
+        .installed_number = (uint32_t)emu_installed_number(region->device),
         .offset = (uint64_t)(region->backing - emu_device_file.backing),
         .size = region->size,
         .block_id = region->block->id,
@@ -43,7 +44,7 @@ static struct peer *peer_of(const struct emu_ipc_handle *handle)
             return peer;
 
     char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", handle->pid, handle->descriptor);
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", handle->pid, (int)handle->descriptor);
     int descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
@@ -140,13 +141,15 @@ static void unmap_block(struct peer_block *mapped)
     free(mapped);
 }
 
-enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_too,
+enum emu_import_result emu_import(const struct emu_ipc_handle *handle, int device, bool own_too,
                                   struct emu_region **region)
 {
     if (handle->magic != EMU_IPC_MAGIC || handle->offset >= EMU_DEVICE_BYTES)
         return EMU_IMPORT_INVALID;
     if (handle->pid == getpid() && !own_too)
         return EMU_IMPORT_OWN;
+    if (!emu_could_reach(device, handle->installed_number))
+        return EMU_IMPORT_NO_PEER;
     const struct peer *peer = peer_of(handle);
     if (!peer)
         return cannot_reach_peer();
@@ -155,8 +158,8 @@ enum emu_import_result emu_import(const struct emu_ipc_handle *handle, bool own_
     *region = import_from_mapped_block(state, handle);
     enum emu_import_result result =
         *region ? EMU_IMPORT_OK : map_block(peer, state, handle, region);
-    if (result == EMU_IMPORT_OK)
-        (*region)->opens++;
+    if (result == EMU_IMPORT_OK && (*region)->opens++ == 0)
+        (*region)->device = device;
     return result;
 }
 

@@ -22,6 +22,7 @@ static struct space host_space = {PROT_READ | PROT_WRITE, .arena.capacity = EMU_
 struct own_block {
     struct emu_block block;
     enum emu_kind kind;
+    int device;
     struct arena pages;
     struct own_block *next; /* among the shared ones */
 };
@@ -75,7 +76,7 @@ static bool back_with_device_memory(struct emu_block *block)
     return true;
 }
 
-static struct own_block *create_block(enum emu_kind kind, size_t size)
+static struct own_block *create_block(enum emu_kind kind, int device, size_t size)
 {
     struct space *space = space_for(kind);
     char *address = take_addresses(space, size);
@@ -87,7 +88,7 @@ static struct own_block *create_block(enum emu_kind kind, size_t size)
         return NULL;
     }
     struct own_block *own = emu_new(sizeof *own);
-    *own = (struct own_block){block, kind, .pages.capacity = size};
+    *own = (struct own_block){block, kind, device, .pages.capacity = size};
     return own;
 }
 
@@ -117,24 +118,26 @@ static struct emu_region *allocate_in(struct own_block *own, size_t size)
     struct emu_region *region =
         emu_add_region(own->kind, own->block.address + offset, own->block.backing + offset, size);
     region->block = &own->block;
+    region->device = own->device;
     if (emu_on_device(region))
         emu_show_to_cpu(region);
     return region;
 }
 
-struct emu_region *emu_allocate(enum emu_kind kind, size_t size)
+struct emu_region *emu_allocate(enum emu_kind kind, int device, size_t size)
 {
     if (size > EMU_DEVICE_BYTES)
         return NULL;
     if (size > LARGEST_SHARED)
-        return allocate_in(create_block(kind, block_size_for(size)), size);
+        return allocate_in(create_block(kind, device, block_size_for(size)), size);
     struct own_block **link = &shared_blocks;
     for (; *link; link = &(*link)->next) {
-        struct emu_region *region = (*link)->kind == kind ? allocate_in(*link, size) : NULL;
+        bool fits = (*link)->kind == kind && (*link)->device == device;
+        struct emu_region *region = fits ? allocate_in(*link, size) : NULL;
         if (region)
             return region;
     }
-    *link = create_block(kind, EMU_BLOCK_BYTES);
+    *link = create_block(kind, device, EMU_BLOCK_BYTES);
     return allocate_in(*link, size);
 }
 

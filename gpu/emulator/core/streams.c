@@ -20,7 +20,8 @@ struct work {
     struct end to, from; /* a fill has no source bytes */
     unsigned char value;
     size_t size;
-    char staged[];
+    void (*task)(const void *data); /* in place of a transfer; its data is staged */
+    _Alignas(max_align_t) char staged[];
 };
 
 struct emu_stream {
@@ -75,7 +76,9 @@ uint64_t emu_stream_owner(const struct emu_stream *stream)
 
 static void perform(const struct work *work)
 {
-    if (work->from.bytes)
+    if (work->task)
+        work->task(work->staged);
+    else if (work->from.bytes)
         memmove(work->to.bytes, work->from.bytes, work->size);
     else
         memset(work->to.bytes, work->value, work->size);
@@ -116,28 +119,40 @@ static void take_turn(const struct emu_stream *stream)
     }
 }
 
-static void queue(struct emu_stream *stream, struct work work)
+/* With room for so many staged bytes. */
+static struct work *append(struct emu_stream *stream, struct work work, size_t staged)
 {
-    take_turn(stream);
-    if (work.to.pageable) {
-        finish(stream);
-        perform(&work);
-        return;
-    }
-    struct work *queued = malloc(sizeof work + (work.from.pageable ? work.size : 0));
+    struct work *queued = malloc(sizeof work + staged);
     if (!queued)
         abort();
     *queued = work;
-    if (work.from.pageable) {
-        finish(stream);
-        queued->from.bytes = memcpy(queued->staged, work.from.bytes, work.size);
-    }
     if (stream->first)
         stream->last->next = queued;
     else
         stream->first = queued;
-    stream->last = queued;
     stream->queued++;
+    return stream->last = queued;
+}
+
+static void queue(struct emu_stream *stream, struct work work)
+{
+    take_turn(stream);
+    if (work.to.pageable || work.from.pageable)
+        finish(stream);
+    if (work.to.pageable) {
+        perform(&work);
+        return;
+    }
+    struct work *queued = append(stream, work, work.from.pageable ? work.size : 0);
+    if (work.from.pageable)
+        queued->from.bytes = memcpy(queued->staged, work.from.bytes, work.size);
+}
+
+void emu_queue_task(struct emu_stream *stream, void (*task)(const void *data), const void *data,
+                    size_t size)
+{
+    take_turn(stream);
+    memcpy(append(stream, (struct work){.task = task}, size)->staged, data, size);
 }
 
 /* `region` is the one at the address, or NULL for pageable memory. */

@@ -1,7 +1,7 @@
-/* The one GPU that the driver, the runtime and NVML describe. */
+/* The GPUs that the driver, the runtime and NVML describe, by their installed numbers. */
 #pragma once
 
 #define DEVICE_NAME "mpikinds software GPU"
-#define DEVICE_UUID "mpikinds-gpu-000"
-#define DEVICE_PCI_BUS 0xe1
-#define DEVICE_PCI_ID "0000:E1:00.0"
+#define DEVICE_UUID_FORMAT "mpikinds-gpu-%03d"
+#define FIRST_PCI_BUS 0xe1
+#define PCI_ID_FORMAT "0000:%02X:00.0"

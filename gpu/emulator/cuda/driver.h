@@ -1,7 +1,7 @@
 /* Shared by the files of libcuda.so.1, the driver's front on the core. */
 #pragma once
 
-#include "gpu/emulator/core/core.h"
+#include "gpu/emulator/kernels/kernels.h"
 
 #include <cuda.h>
 
@@ -13,13 +13,18 @@ INTERNAL CUresult driver_need_device(CUdevice device);
 INTERNAL CUresult driver_need_context(void);
 INTERNAL CUresult driver_stream(CUstream handle, struct emu_stream **stream);
 
+/* The error of a kernel that has put the GPU out of use. */
+INTERNAL CUresult driver_need_no_fault(void);
+
+INTERNAL CUdevice driver_current_device(void); /* 0 if the thread has no context */
+INTERNAL CUdevice driver_device_of(CUcontext context);
+INTERNAL CUdevice driver_device_of_stream(const struct emu_stream *stream);
 INTERNAL CUcontext driver_current_context(void); /* NULL if the thread has none */
 /* Streams and events keep this id, because a reset gives the primary context a new one. */
 INTERNAL uint64_t driver_current_context_id(void);
 INTERNAL CUcontext driver_context_with_id(uint64_t id); /* NULL once it is destroyed */
 INTERNAL void driver_free_memory_of(CUcontext context);
-INTERNAL CUmemoryPool driver_default_pool(void);
-INTERNAL CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size);
+INTERNAL CUmemoryPool driver_default_pool(CUdevice device);
 
 struct driver_range {
     char *address;

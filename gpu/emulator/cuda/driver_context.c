@@ -1,4 +1,4 @@
-/* Contexts, and each thread's stack of current ones. They all share the device's memory. */
+/* Contexts, and each thread's stack of current ones. Those of a device share its memory. */
 #include "driver.h"
 
 #include <stdatomic.h>
@@ -11,10 +11,10 @@ static struct CUctx_st {
     /* Atomic, so that the check before each copy needs no lock. */
     _Atomic uint64_t id; /* 0 while it is destroyed */
     atomic_uint flags;
-} contexts[MAX_CONTEXTS];
-static struct CUctx_st *const primary = contexts;
-static int context_count = 1;
-static int primary_retains;
+    CUdevice device;
+    int retains; /* of a primary context */
+} contexts[MAX_CONTEXTS]; /* the primary ones come first */
+static int context_count = EMU_MAX_DEVICES;
 
 static _Thread_local CUcontext stack[MAX_DEPTH];
 static _Thread_local int depth;
@@ -22,6 +22,16 @@ static _Thread_local int depth;
 CUcontext driver_current_context(void)
 {
     return depth ? stack[depth - 1] : NULL;
+}
+
+CUdevice driver_device_of(CUcontext context)
+{
+    return context ? context->device : 0;
+}
+
+CUdevice driver_current_device(void)
+{
+    return driver_device_of(driver_current_context());
 }
 
 uint64_t driver_current_context_id(void)
@@ -37,9 +47,10 @@ CUcontext driver_context_with_id(uint64_t id)
     return NULL;
 }
 
-static void activate(CUcontext context)
+static void activate(CUcontext context, CUdevice device)
 {
     static uint64_t last_id;
+    context->device = device;
     if (!context->id)
         context->id = ++last_id;
 }
@@ -64,7 +75,7 @@ CUresult driver_need_context(void)
     RETURN_IF_ERROR(driver_need_init());
     if (depth == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    return driver_current_context()->id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver_current_context()->id ? driver_need_no_fault() : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
 /* The form of CUDA 3.2 to 12, which the newer headers no longer declare. */
@@ -78,7 +89,7 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device)
         return driver_unmodelled("so many contexts");
     *context = &contexts[context_count++];
     (*context)->flags = flags;
-    activate(*context);
+    activate(*context, device);
     return cuCtxPushCurrent(*context);
 }
 
@@ -86,7 +97,7 @@ CUresult cuCtxDestroy(CUcontext context)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_init());
-    if (!is_context(context) || context == primary || !context->id)
+    if (!is_context(context) || context < contexts + EMU_MAX_DEVICES || !context->id)
         return context ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_VALUE;
     destroy(context);
     depth -= context == driver_current_context();
@@ -99,9 +110,9 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
     RETURN_IF_ERROR(driver_need_device(device));
     if (!context)
         return CUDA_ERROR_INVALID_VALUE;
-    primary_retains++;
-    activate(primary);
-    *context = primary;
+    *context = &contexts[device];
+    (*context)->retains++;
+    activate(*context, device);
     return CUDA_SUCCESS;
 }
 
@@ -109,10 +120,10 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_device(device));
-    if (primary_retains == 0)
+    if (contexts[device].retains == 0)
         return CUDA_ERROR_INVALID_CONTEXT;
-    if (--primary_retains == 0)
-        destroy(primary);
+    if (--contexts[device].retains == 0)
+        destroy(&contexts[device]);
     return CUDA_SUCCESS;
 }
 
@@ -121,8 +132,8 @@ CUresult cuDevicePrimaryCtxReset(CUdevice device)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_device(device));
-    destroy(primary);
-    primary->flags = 0;
+    destroy(&contexts[device]);
+    contexts[device].flags = 0;
     return CUDA_SUCCESS;
 }
 
@@ -131,8 +142,8 @@ CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags, int *a
     RETURN_IF_ERROR(driver_need_device(device));
     if (!flags || !active)
         return CUDA_ERROR_INVALID_VALUE;
-    *flags = primary->flags;
-    *active = primary->id != 0;
+    *flags = contexts[device].flags;
+    *active = contexts[device].id != 0;
     return CUDA_SUCCESS;
 }
 
@@ -179,7 +190,7 @@ CUresult cuCtxPopCurrent(CUcontext *context)
 CUresult cuCtxGetDevice(CUdevice *device)
 {
     RETURN_IF_ERROR(driver_need_context());
-    return cuDeviceGet(device, 0);
+    return cuDeviceGet(device, driver_current_device());
 }
 
 /* NULL stands for the current context. */
@@ -189,6 +200,12 @@ static CUresult named_or_current(CUcontext *context)
     if (!*context)
         *context = driver_current_context();
     return is_context(*context) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
+{
+    RETURN_IF_ERROR(named_or_current(&context));
+    return cuDeviceGet(device, context->device);
 }
 
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
@@ -236,5 +253,20 @@ CUresult cuCtxSynchronize(void)
     EMU_LOCKED;
     RETURN_IF_ERROR(driver_need_context());
     emu_wait_for_device();
+    return driver_need_no_fault();
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags)
+{
+    EMU_LOCKED;
+    RETURN_IF_ERROR(driver_need_context());
+    if (!is_context(peer) || flags)
+        return flags ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT;
+    if (!emu_are_peers(driver_current_device(), peer->device))
+        return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
+    bool *is_enabled = emu_peer_is_enabled(driver_current_device(), peer->device);
+    if (*is_enabled)
+        return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+    *is_enabled = true;
     return CUDA_SUCCESS;
 }

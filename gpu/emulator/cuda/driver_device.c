@@ -1,4 +1,4 @@
-/* The device: a discrete PCIe GPU with unified addressing, no peers and no GPUDirect. */
+/* The devices: discrete PCIe GPUs with unified addressing and no GPUDirect RDMA. */
 #include "device.h"
 #include "driver.h"
 
@@ -24,7 +24,6 @@ static const struct {
     {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 2},
     {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
     {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 0},
-    {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, DEVICE_PCI_BUS},
     {CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 0},
     {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1},
     {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 1},
@@ -49,7 +48,7 @@ static const struct {
 CUresult driver_need_device(CUdevice device)
 {
     RETURN_IF_ERROR(driver_need_init());
-    return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+    return emu_is_device(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 /* Copies a fact about the device to the caller. */
@@ -73,12 +72,12 @@ static CUresult answer_text(CUdevice device, char *to, int capacity, const char 
 
 CUresult cuDeviceGetCount(int *count)
 {
-    return answer(0, count, &(int){1}, sizeof *count);
+    return answer(0, count, &(int){emu_device_count()}, sizeof *count);
 }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
-    return answer(ordinal, device, &(CUdevice){0}, sizeof *device);
+    return answer(ordinal, device, &ordinal, sizeof *device);
 }
 
 CUresult cuDeviceGetName(char *name, int capacity, CUdevice device)
@@ -86,9 +85,17 @@ CUresult cuDeviceGetName(char *name, int capacity, CUdevice device)
     return answer_text(device, name, capacity, DEVICE_NAME);
 }
 
+static int bus_of(CUdevice device)
+{
+    return FIRST_PCI_BUS + emu_installed_number(device);
+}
+
 CUresult cuDeviceGetPCIBusId(char *id, int capacity, CUdevice device)
 {
-    return answer_text(device, id, capacity, DEVICE_PCI_ID);
+    RETURN_IF_ERROR(driver_need_device(device));
+    char text[24];
+    snprintf(text, sizeof text, PCI_ID_FORMAT, bus_of(device));
+    return answer_text(device, id, capacity, text);
 }
 
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device)
@@ -102,21 +109,26 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         if (attributes[i].attribute == attribute)
             return answer(device, value, &attributes[i].value, sizeof *value);
     RETURN_IF_ERROR(driver_need_device(device));
+    if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID)
+        return answer(device, value, &(int){bus_of(device)}, sizeof *value);
     return driver_unmodelled_value("cuDeviceGetAttribute", attribute);
 }
 
 CUresult cuDeviceCanAccessPeer(int *can_access, CUdevice device, CUdevice peer)
 {
-    /* A device is not its own peer. */
+    RETURN_IF_ERROR(driver_need_device(device));
     RETURN_IF_ERROR(driver_need_device(peer));
-    return answer(device, can_access, &(int){0}, sizeof *can_access);
+    return answer(device, can_access, &(int){emu_are_peers(device, peer)}, sizeof *can_access);
 }
 
 /* Libraries built with CUDA 12 use the plain name, and those built with 13 the other. */
 #undef cuDeviceGetUuid
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device)
 {
-    return answer(device, uuid, DEVICE_UUID, sizeof *uuid);
+    RETURN_IF_ERROR(driver_need_device(device));
+    char text[32];
+    snprintf(text, sizeof text, DEVICE_UUID_FORMAT, emu_installed_number(device));
+    return answer(device, uuid, text, sizeof *uuid);
 }
 
 CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device)

@@ -28,10 +28,11 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
     struct emu_ipc_handle exported;
     memcpy(&exported, &handle, sizeof exported);
     struct emu_region *region;
-    switch (emu_import(&exported, false, &region)) {
+    switch (emu_import(&exported, driver_current_device(), false, &region)) {
     case EMU_IMPORT_OK:
-        /* Only one context of a process may have a handle open. */
-        if (region->context && region->context != driver_current_context()) {
+        /* Only one context of a process may have a handle open on a device. */
+        if (region->context && region->context != driver_current_context() &&
+            region->device == driver_current_device()) {
             emu_close_import(region);
             return CUDA_ERROR_INVALID_HANDLE;
         }
@@ -39,6 +40,7 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle, unsigne
         *pointer = (CUdeviceptr)region->address;
         return CUDA_SUCCESS;
     case EMU_IMPORT_OWN: return CUDA_ERROR_INVALID_CONTEXT;
+    case EMU_IMPORT_NO_PEER: return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
     case EMU_IMPORT_INVALID: return CUDA_ERROR_INVALID_VALUE;
     default: return CUDA_ERROR_MAP_FAILED;
     }

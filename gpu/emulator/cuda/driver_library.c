@@ -14,6 +14,15 @@ CUresult driver_need_init(void)
     return initialised ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
+CUresult driver_need_no_fault(void)
+{
+    switch (emu_lasting_fault()) {
+    case EMU_ILLEGAL_ADDRESS: return CUDA_ERROR_ILLEGAL_ADDRESS;
+    case EMU_MISALIGNED_ADDRESS: return CUDA_ERROR_MISALIGNED_ADDRESS;
+    default: return CUDA_SUCCESS;
+    }
+}
+
 CUresult driver_unmodelled(const char *call)
 {
     bool about_kernel = strstr(call, "Launch") || strstr(call, "cuOccupancy");
@@ -37,8 +46,12 @@ CUresult cuInit(unsigned int flags)
 {
     if (flags != 0)
         return CUDA_ERROR_INVALID_VALUE;
-    initialised = true;
-    return CUDA_SUCCESS;
+    if (initialised)
+        return CUDA_SUCCESS;
+    EMU_LOCKED;
+    emu_find_devices("CUDA_VISIBLE_DEVICES");
+    initialised = emu_device_count() > 0;
+    return initialised ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
 CUresult cuDriverGetVersion(int *version)

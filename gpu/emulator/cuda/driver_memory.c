@@ -5,24 +5,29 @@
 
 static struct CUmemPoolHandle_st {
     char unused;
-} default_pool;
+} default_pools[EMU_MAX_DEVICES];
 
-CUmemoryPool driver_default_pool(void)
+CUmemoryPool driver_default_pool(CUdevice device)
 {
-    return &default_pool;
+    return &default_pools[device];
 }
 
-CUresult driver_allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size)
+static CUresult allocate_on(CUdevice device, CUdeviceptr *pointer, enum emu_kind kind, size_t size)
 {
     EMU_LOCKED;
     if (!pointer || size == 0)
         return CUDA_ERROR_INVALID_VALUE;
-    struct emu_region *region = emu_allocate(kind, size);
+    struct emu_region *region = emu_allocate(kind, device, size);
     if (!region)
         return CUDA_ERROR_OUT_OF_MEMORY;
     region->context = driver_current_context();
     *pointer = (CUdeviceptr)region->address;
     return CUDA_SUCCESS;
+}
+
+static CUresult allocate(CUdeviceptr *pointer, enum emu_kind kind, size_t size)
+{
+    return allocate_on(driver_current_device(), pointer, kind, size);
 }
 
 /* `kinds` has a bit for each kind of allocation that the caller may free. */
@@ -42,7 +47,7 @@ static CUresult release(const void *address, unsigned kinds)
 CUresult hookable_alloc(CUdeviceptr *pointer, size_t size)
 {
     RETURN_IF_ERROR(driver_need_context());
-    return driver_allocate(pointer, EMU_DEVICE, size);
+    return allocate(pointer, EMU_DEVICE, size);
 }
 
 CUresult hookable_alloc_pitch(CUdeviceptr *pointer, size_t *pitch, size_t width, size_t height,
@@ -55,7 +60,7 @@ CUresult hookable_alloc_pitch(CUdeviceptr *pointer, size_t *pitch, size_t width,
     size_t size;
     if (row < width || __builtin_mul_overflow(row, height, &size))
         return CUDA_ERROR_OUT_OF_MEMORY;
-    RETURN_IF_ERROR(driver_allocate(pointer, EMU_DEVICE, size));
+    RETURN_IF_ERROR(allocate(pointer, EMU_DEVICE, size));
     *pitch = row;
     return CUDA_SUCCESS;
 }
@@ -65,14 +70,14 @@ CUresult hookable_alloc_managed(CUdeviceptr *pointer, size_t size, unsigned int 
     RETURN_IF_ERROR(driver_need_context());
     if (flags != CU_MEM_ATTACH_GLOBAL && flags != CU_MEM_ATTACH_HOST)
         return CUDA_ERROR_INVALID_VALUE;
-    return driver_allocate(pointer, EMU_MANAGED, size);
+    return allocate(pointer, EMU_MANAGED, size);
 }
 
 CUresult hookable_alloc_async(CUdeviceptr *pointer, size_t size, CUstream handle)
 {
     struct emu_stream *stream;
     RETURN_IF_ERROR(driver_stream(handle, &stream));
-    return driver_allocate(pointer, EMU_POOLED, size);
+    return allocate_on(driver_device_of_stream(stream), pointer, EMU_POOLED, size);
 }
 
 CUresult hookable_free(CUdeviceptr pointer)
@@ -122,11 +127,11 @@ CUresult cuMemGetInfo(size_t *unused, size_t *total)
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
 {
     RETURN_IF_ERROR(driver_need_init());
-    if (!flags || pool != &default_pool || !location ||
+    if (!flags || !pool || !location ||
         location->type != CU_MEM_LOCATION_TYPE_DEVICE)
         return CUDA_ERROR_INVALID_VALUE;
     RETURN_IF_ERROR(driver_need_device(location->id));
-    *flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+    *flags = pool == driver_default_pool(location->id) ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
     return CUDA_SUCCESS;
 }
 
@@ -138,7 +143,7 @@ CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned int flags)
         return CUDA_ERROR_INVALID_VALUE;
     CUdeviceptr address = 0;
     if (size)
-        RETURN_IF_ERROR(driver_allocate(&address, EMU_PINNED, size));
+        RETURN_IF_ERROR(allocate(&address, EMU_PINNED, size));
     *pointer = (void *)address;
     return CUDA_SUCCESS;
 }
@@ -165,7 +170,9 @@ CUresult cuMemHostRegister(void *pointer, size_t size, unsigned int flags)
     if (known)
         return known->kind == EMU_REGISTERED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
                                              : CUDA_ERROR_INVALID_VALUE;
-    emu_add_region(EMU_REGISTERED, pointer, pointer, size)->context = driver_current_context();
+    struct emu_region *region = emu_add_region(EMU_REGISTERED, pointer, pointer, size);
+    region->context = driver_current_context();
+    region->device = driver_current_device();
     return CUDA_SUCCESS;
 }
 

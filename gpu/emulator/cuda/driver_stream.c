@@ -14,12 +14,18 @@ struct CUevent_st {
 static CUresult need_alive(uint64_t context_id)
 {
     EMU_LOCKED;
-    return driver_context_with_id(context_id) ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver_context_with_id(context_id) ? driver_need_no_fault() : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
 static uint64_t context_id_of(const struct emu_stream *stream)
 {
     return stream == emu_default_stream() ? driver_current_context_id() : emu_stream_owner(stream);
+}
+
+CUdevice driver_device_of_stream(const struct emu_stream *stream)
+{
+    EMU_LOCKED;
+    return driver_device_of(driver_context_with_id(context_id_of(stream)));
 }
 
 static CUresult need_created_stream(CUstream handle)
@@ -78,7 +84,7 @@ CUresult cuStreamSynchronize(CUstream handle)
     struct emu_stream *stream;
     RETURN_IF_ERROR(driver_stream(handle, &stream));
     emu_wait(emu_mark(stream));
-    return CUDA_SUCCESS;
+    return driver_need_no_fault();
 }
 
 CUresult cuStreamQuery(CUstream handle)
@@ -86,7 +92,7 @@ CUresult cuStreamQuery(CUstream handle)
     EMU_LOCKED;
     struct emu_stream *stream;
     RETURN_IF_ERROR(driver_stream(handle, &stream));
-    return emu_poll(emu_mark(stream)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    return emu_poll(emu_mark(stream)) ? driver_need_no_fault() : CUDA_ERROR_NOT_READY;
 }
 
 /* Nobody may poll again once a callback is queued, so the stream runs up to it now. */
@@ -152,7 +158,7 @@ CUresult cuEventQuery(CUevent event)
 {
     EMU_LOCKED;
     RETURN_IF_ERROR(need_event(event));
-    return emu_poll(event->marker) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    return emu_poll(event->marker) ? driver_need_no_fault() : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuEventSynchronize(CUevent event)
@@ -160,7 +166,7 @@ CUresult cuEventSynchronize(CUevent event)
     EMU_LOCKED;
     RETURN_IF_ERROR(need_event(event));
     emu_wait(event->marker);
-    return CUDA_SUCCESS;
+    return driver_need_no_fault();
 }
 
 CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned int flags)

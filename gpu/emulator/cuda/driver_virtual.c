@@ -138,6 +138,7 @@ CUresult hookable_map(CUdeviceptr pointer, size_t size, size_t offset,
     if (!region)
         return CUDA_ERROR_OUT_OF_MEMORY;
     region->owner = physical;
+    region->device = physical->properties.location.id;
     region->no_access = true;
     physical->references++;
     return CUDA_SUCCESS;
@@ -181,7 +182,7 @@ CUresult cuMemSetAccess(CUdeviceptr pointer, size_t size, const CUmemAccessDesc 
         if (access[i].flags == CU_MEM_ACCESS_FLAGS_PROT_READ)
             return driver_unmodelled("read-only device memory");
     }
-    /* There is one device, so the last entry decides. */
+    /* Access is not kept for each device, so the last entry decides for all. */
     for (size_t done = 0; done < size;) {
         struct emu_region *region = emu_region_at((void *)(pointer + done));
         region->no_access = access[count - 1].flags == CU_MEM_ACCESS_FLAGS_PROT_NONE;

@@ -5,8 +5,11 @@
 
 #include <string.h>
 
+/* Of CUDA 13. It also answers for a context that has been reset. */
+CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context);
+
 static _Thread_local cudaError_t last_error;
-static _Atomic(CUcontext) primary; /* set once the runtime has retained it */
+static _Atomic(CUcontext) primaries[EMU_MAX_DEVICES]; /* each is set once it has been retained */
 
 cudaError_t runtime_result(CUresult result)
 {
@@ -15,32 +18,39 @@ cudaError_t runtime_result(CUresult result)
     return (cudaError_t)result;
 }
 
-static bool holds_active_primary(void)
+static bool holds_active_primary(int device)
 {
     int active = 0;
-    return primary && cuDevicePrimaryCtxGetState(0, &(unsigned){0}, &active) == CUDA_SUCCESS &&
-           active;
+    return primaries[device] &&
+           cuDevicePrimaryCtxGetState(device, &(unsigned){0}, &active) == CUDA_SUCCESS && active;
 }
 
-/* At the first use, and at the first after each reset. */
-static void retain_primary(void)
+/* It is retained at the first use of the device, and at the first after each reset. */
+static CUcontext primary_of(int device)
 {
+    if (holds_active_primary(device))
+        return primaries[device];
     EMU_LOCKED;
-    if (holds_active_primary())
-        return;
     cuInit(0);
-    if (primary)
-        cuDevicePrimaryCtxRelease(0);
-    CUcontext context = NULL;
-    cuDevicePrimaryCtxRetain(&context, 0);
-    primary = context;
+    if (primaries[device] && !holds_active_primary(device))
+        cuDevicePrimaryCtxRelease(device);
+    CUcontext context = primaries[device];
+    if (!holds_active_primary(device))
+        cuDevicePrimaryCtxRetain(&context, device);
+    return primaries[device] = context;
+}
+
+/* The runtime works in the context that the driver API has made current, if there is one. */
+static int current_device(void)
+{
+    CUdevice device = 0;
+    cuCtxGetDevice_v2(&device, NULL);
+    return device;
 }
 
 void runtime_enter(void)
 {
-    if (!holds_active_primary())
-        retain_primary();
-    /* The runtime works in the context that the driver API has made current, if there is one. */
+    CUcontext primary = primary_of(current_device());
     CUcontext current = NULL;
     cuCtxGetCurrent(&current);
     if (!current)
@@ -91,7 +101,7 @@ cudaError_t cudaRuntimeGetVersion(int *version)
 }
 
 /* Queries about devices start the driver but create no context. */
-#define QUERY(call) (cuInit(0), runtime_result(call))
+#define QUERY(call) runtime_result(cuInit(0) == CUDA_SUCCESS ? (call) : CUDA_ERROR_NO_DEVICE)
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
@@ -100,7 +110,7 @@ cudaError_t cudaGetDeviceCount(int *count)
 
 cudaError_t cudaGetDevice(int *device)
 {
-    return QUERY(cuDeviceGet(device, 0));
+    return QUERY(cuDeviceGet(device, current_device()));
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
@@ -120,20 +130,21 @@ cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer)
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
 {
-    (void)peer; /* there is no other device */
-    return THROUGH_DRIVER(flags ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_DEVICE);
+    runtime_enter();
+    if (!emu_is_device(peer) || peer == current_device())
+        return runtime_result(CUDA_ERROR_INVALID_DEVICE);
+    return runtime_result(cuCtxEnablePeerAccess(primary_of(peer), flags));
 }
 
 cudaError_t cudaSetDevice(int device)
 {
-    runtime_enter();
-    return runtime_result(device == 0 ? cuCtxSetCurrent(primary) : CUDA_ERROR_INVALID_DEVICE);
+    return QUERY(emu_is_device(device) ? cuCtxSetCurrent(primary_of(device))
+                                       : CUDA_ERROR_INVALID_DEVICE);
 }
 
 cudaError_t cudaDeviceReset(void)
 {
-    cuInit(0);
-    return runtime_result(cuDevicePrimaryCtxReset(0));
+    return QUERY(cuDevicePrimaryCtxReset(current_device()));
 }
 
 cudaError_t cudaDeviceSynchronize(void)

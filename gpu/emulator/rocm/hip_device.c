@@ -1,4 +1,4 @@
-/* The one device, errors and streams. */
+/* Start-up, errors and devices. */
 #include "hip.h"
 
 #include <pthread.h>
@@ -6,6 +6,12 @@
 #include <string.h>
 
 static _Thread_local hipError_t last_error;
+static _Thread_local int current_device;
+
+int hip_current_device(void)
+{
+    return current_device;
+}
 
 static void start(void)
 {
@@ -45,6 +51,7 @@ const char *hipGetErrorString(hipError_t error)
     case hipErrorInvalidValue: return "invalid argument";
     case hipErrorOutOfMemory: return "out of memory";
     case hipErrorInvalidDevice: return "invalid device ordinal";
+    case hipErrorIllegalAddress: return "an illegal memory access was encountered";
     case hipErrorNotSupported: return "operation not supported";
     default: return "unknown error";
     }
@@ -60,12 +67,13 @@ static hipError_t answer(int *place, int value)
 
 hipError_t hipGetDeviceCount(int *count)
 {
-    return answer(count, 1);
+    hip_enter();
+    return emu_device_count() ? answer(count, emu_device_count()) : hip_result(hipErrorNoDevice);
 }
 
 hipError_t hipGetDevice(int *device)
 {
-    return answer(device, 0);
+    return answer(device, current_device);
 }
 
 hipError_t hipDriverGetVersion(int *version)
@@ -78,15 +86,23 @@ hipError_t hipRuntimeGetVersion(int *version)
     return answer(version, HIP_VERSION);
 }
 
-hipError_t hipSetDevice(int device)
+static bool is_device(int device)
 {
     hip_enter();
-    return hip_result(device == 0 ? hipSuccess : hipErrorInvalidDevice);
+    return emu_is_device(device);
+}
+
+hipError_t hipSetDevice(int device)
+{
+    if (!is_device(device))
+        return hip_result(hipErrorInvalidDevice);
+    current_device = device;
+    return hipSuccess;
 }
 
 static hipError_t answer_text(char *text, int capacity, int device, const char *value)
 {
-    if (device != 0)
+    if (!is_device(device))
         return hip_result(hipErrorInvalidDevice);
     return valid_if(text && capacity > 0 && snprintf(text, (size_t)capacity, "%s", value) >= 0);
 }
@@ -98,14 +114,14 @@ hipError_t hipDeviceGetName(char *name, int capacity, hipDevice_t device)
 
 hipError_t hipDeviceGetPCIBusId(char *id, int capacity, int device)
 {
-    char bus[16];
-    snprintf(bus, sizeof bus, "0000:%02x:00.0", DEVICE_BUS);
+    char bus[24];
+    snprintf(bus, sizeof bus, "0000:%02x:00.0", is_device(device) ? bus_of(device) : 0);
     return answer_text(id, capacity, device, bus);
 }
 
 hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device)
 {
-    if (device != 0)
+    if (!is_device(device))
         return hip_result(hipErrorInvalidDevice);
     switch (attribute) {
     case hipDeviceAttributeManagedMemory:
@@ -115,73 +131,37 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
     }
 }
 
-/* NULL if there is no such stream. */
-static struct emu_stream *stream_of(hipStream_t handle)
+/* Fields that are left at 0 include the default compute mode. */
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device)
 {
-    return !handle                 ? emu_default_stream()
-           : emu_is_stream(handle) ? (struct emu_stream *)handle
-                                   : NULL;
+    if (!is_device(device) || !properties)
+        return hip_result(properties ? hipErrorInvalidDevice : hipErrorInvalidValue);
+    *properties = (hipDeviceProp_t){.name = DEVICE_NAME,
+                                    .gcnArchName = "gfx90a",
+                                    .totalGlobalMem = EMU_DEVICE_BYTES,
+                                    .pciBusID = bus_of(device),
+                                    .canMapHostMemory = 1,
+                                    .managedMemory = 1,
+                                    .isLargeBar = 1};
+    return hipSuccess;
 }
 
-hipError_t hipStreamCreateWithFlags(hipStream_t *handle, unsigned int flags)
+hipError_t hipDeviceCanAccessPeer(int *can_access, int device, int peer)
 {
-    EMU_LOCKED;
-    if (!handle || flags & ~(unsigned)hipStreamNonBlocking)
+    if (!is_device(device) || !is_device(peer))
+        return hip_result(hipErrorInvalidDevice);
+    return answer(can_access, emu_are_peers(device, peer));
+}
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned int flags)
+{
+    HIP_ENTRY;
+    if (flags)
         return valid_if(false);
-    *handle = (hipStream_t)emu_create_stream(flags == hipStreamDefault);
-    return hipSuccess;
-}
-
-hipError_t hipStreamCreate(hipStream_t *handle)
-{
-    return hipStreamCreateWithFlags(handle, hipStreamDefault);
-}
-
-hipError_t hipStreamDestroy(hipStream_t handle)
-{
-    EMU_LOCKED;
-    if (!handle || !stream_of(handle))
-        return hip_result(hipErrorInvalidHandle);
-    emu_destroy_stream(stream_of(handle));
-    return hipSuccess;
-}
-
-hipError_t hipStreamQuery(hipStream_t handle)
-{
-    EMU_LOCKED;
-    if (!stream_of(handle))
-        return hip_result(hipErrorInvalidHandle);
-    return emu_poll(emu_mark(stream_of(handle))) ? hipSuccess : hipErrorNotReady;
-}
-
-hipError_t hipStreamSynchronize(hipStream_t handle)
-{
-    EMU_LOCKED;
-    if (!stream_of(handle))
-        return hip_result(hipErrorInvalidHandle);
-    emu_wait(emu_mark(stream_of(handle)));
-    return hipSuccess;
-}
-
-hipError_t hipDeviceSynchronize(void)
-{
-    EMU_LOCKED;
-    emu_wait_for_device();
-    return hipSuccess;
-}
-
-hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind kind,
-                          hipStream_t handle)
-{
-    EMU_LOCKED;
-    (void)kind; /* the pointers say where they are */
-    if (!stream_of(handle))
-        return hip_result(hipErrorInvalidHandle);
-    return valid_if(emu_queue_copy(stream_of(handle), to, from, size));
-}
-
-hipError_t hipMemcpy(void *to, const void *from, size_t size, hipMemcpyKind kind)
-{
-    hipError_t error = hipMemcpyAsync(to, from, size, kind, NULL);
-    return error == hipSuccess ? hipStreamSynchronize(NULL) : error;
+    if (!is_device(peer) || !emu_are_peers(current_device, peer))
+        return hip_result(hipErrorInvalidDevice);
+    bool *is_enabled = emu_peer_is_enabled(current_device, peer);
+    hipError_t error = *is_enabled ? hipErrorPeerAccessAlreadyEnabled : hipSuccess;
+    *is_enabled = true;
+    return hip_result(error);
 }

@@ -20,7 +20,7 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t pool, size_t siz
     if (flags)
         return runtime_unmodelled("hsa_amd_memory_pool_allocate with flags");
     const struct emu_region *region =
-        emu_allocate(pool.handle == GPU_HANDLE ? EMU_DEVICE : EMU_PINNED, size);
+        emu_allocate(is_gpu_handle(pool.handle) ? EMU_DEVICE : EMU_PINNED, device_of(pool.handle), size);
     *pointer = region ? region->address : NULL;
     return region ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
@@ -76,7 +76,7 @@ hsa_status_t hsa_amd_memory_unlock(void *pointer)
 static hsa_amd_pointer_info_t info_on(const char *pointer)
 {
     const struct emu_region *region = emu_region_at(pointer);
-    if (region && region->kind != EMU_MANAGED) {
+    if (region && region->kind != EMU_MANAGED && region->kind != EMU_REGISTERED) {
         bool on_device = emu_on_device(region);
         return (hsa_amd_pointer_info_t){
             .type =
@@ -84,7 +84,7 @@ static hsa_amd_pointer_info_t info_on(const char *pointer)
             .agentBaseAddress = region->address,
             .hostBaseAddress = region->address,
             .sizeInBytes = region->size,
-            .agentOwner = {on_device ? GPU_HANDLE : CPU_HANDLE},
+            .agentOwner = {on_device ? FIRST_GPU_HANDLE + (uint64_t)region->device : CPU_HANDLE},
             .global_flags = on_device ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED
                                       : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED};
     }
@@ -140,7 +140,11 @@ hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t *handle, size_
     struct emu_ipc_handle exported = {EMU_IPC_MAGIC};
     memcpy((char *)&exported + SKIPPED, handle, sizeof *handle);
     struct emu_region *region;
-    switch (exported.size == size ? emu_import(&exported, true, &region) : EMU_IMPORT_INVALID) {
+    /* With no agents it is mapped for all, so for the GPU that has it if this process sees that. */
+    int device = count ? device_of(agents->handle) : 0;
+    for (int other = 0; other < emu_device_count() && !count; other++)
+        device = emu_installed_number(other) == exported.installed_number ? other : device;
+    switch (exported.size == size ? emu_import(&exported, device, true, &region) : EMU_IMPORT_INVALID) {
     case EMU_IMPORT_OK: *pointer = region->address; return HSA_STATUS_SUCCESS;
     case EMU_IMPORT_INVALID: return HSA_STATUS_ERROR_INVALID_ARGUMENT;
     default: return HSA_STATUS_ERROR_OUT_OF_RESOURCES;

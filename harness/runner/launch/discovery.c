@@ -192,6 +192,7 @@ struct facts discover(struct launcher *launcher, bool check_output)
     if (check_output)
         words_add(&question.arguments, "linger");
     ask(launcher, question);
+    launcher->gpu_count = facts.gpu_count;
     return facts;
 }
 

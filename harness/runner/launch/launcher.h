@@ -24,6 +24,7 @@ struct launcher {
     struct request gpu_request; /* for the kinds of that GPU */
     bool spins;                 /* the library cannot be told to yield while it waits */
     bool fatal_access;
+    unsigned gpu_count; /* that a rank sees, once it is known */
     unsigned jobs; /* that run at once */
     unsigned launches;
     bool knows_request_option;

@@ -40,6 +40,8 @@ struct job launch_steps(struct launcher *launcher, unsigned slot, const struct s
     words_take(&arguments, formatted("io-dir=%s", io_dir));
     if (launcher->gpu.vendor && slot)
         words_take(&arguments, formatted("first-gpu=%u", slot * RANKS_PER_JOB));
+    if (launcher->gpu_count > 1)
+        words_take(&arguments, formatted("gpus=%u", launcher->gpu_count));
     if (request.option)
         words_take(&arguments, formatted("request-option=%s", request.option));
     if (launcher->fatal_access)

@@ -60,6 +60,8 @@ void record_line(struct text *line, const struct result *result, bool required)
         text_printf(line, ", %s", result->notes);
     json_count_member(line, "runtime_copies", verdict->runtime_copies);
     json_count_member(line, "ipc_copies", verdict->ipc_copies);
+    json_count_member(line, "interpreted_kernels", verdict->interpreted_kernels);
+    json_count_member(line, "modelled_kernels", verdict->modelled_kernels);
     json_flag_member(line, "ended_job", result->ended_job);
     json_flag_member(line, "retried", result->earlier.retried);
     json_flag_member(line, "flaky", result->earlier.flaky);

@@ -22,7 +22,9 @@ foreach(root IN ITEMS ${MPI_HOME} ${MPIKINDS_ROCM_ROOTS} $ENV{ROCM_PATH} $ENV{HI
   endif()
 endforeach()
 
-if(NOT HIP_MAJOR)
+if(HIP_MAJOR)
+  list(APPEND BUILT_VENDORS rocm)
+else()
   message(STATUS "No headers of HIP 5 or later and HSA were found, so the ROCm backend and its "
                  "software GPU are left out. Name a prefix with -DMPIKINDS_ROCM_ROOTS=PREFIX.")
 endif()

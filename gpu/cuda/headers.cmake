@@ -34,7 +34,9 @@ foreach(root IN ITEMS ${MPI_HOME} ${MPIKINDS_CUDA_ROOTS} ${CUDAToolkit_ROOT} $EN
   endforeach()
 endforeach()
 
-if(NOT CUDA_MAJORS)
+if(CUDA_MAJORS)
+  list(APPEND BUILT_VENDORS cuda)
+else()
   message(STATUS "No headers of CUDA 12.1 to 13 were found, so the CUDA backend and the software "
                  "GPU are left out. Name a toolkit with -DMPIKINDS_CUDA_ROOTS=PREFIX.")
 endif()

@@ -1,5 +1,3 @@
-set(EMULATOR_DIR ${MPIKINDS_LIBRARY_DIR}/emulated-rocm)
-
 # For code that uses ROCm, or stands in for it.
 function(use_rocm_headers target)
   target_include_directories(${target} SYSTEM PRIVATE ${HIP_INCLUDE_DIR})
@@ -22,8 +20,18 @@ write_unmodelled(${stubs} hip_unmodelled "hipError_t[ \n]+(hip[A-Za-z0-9_]+) ?\\
 file(GLOB sources CONFIGURE_DEPENDS emulator/rocm/hip_*.c)
 add_emulator_library(emulated_hip libamdhip64.so.${HIP_MAJOR} ${sources} ${stubs})
 target_link_libraries(emulated_hip PRIVATE emulated_hsa emulator_core)
+# Callers ask for each function at the version that added it. One with no version serves for any.
+set(nodes "")
+foreach(major RANGE 4 ${HIP_MAJOR})
+  foreach(minor RANGE 9)
+    string(APPEND nodes "hip_${major}.${minor} {};\n")
+  endforeach()
+endforeach()
+set(versions ${CMAKE_CURRENT_BINARY_DIR}/hip.map)
+file(CONFIGURE OUTPUT ${versions} CONTENT "${nodes}")
+target_link_options(emulated_hip PRIVATE -Wl,--version-script=${versions} -Wl,-Bsymbolic-functions)
 
-add_preload_library(rocm_preload emulated_hip emulated_hsa)
+add_preload_library(rocm_preload libamdhip64.so emulated_hip emulated_hsa)
 
 # Like use_cuda().
 function(use_rocm target)

@@ -1,5 +1,3 @@
-set(EMULATOR_DIR ${MPIKINDS_LIBRARY_DIR}/emulated-cuda)
-
 # The driver is as new as the newest headers.
 set(majors ${CUDA_MAJORS})
 list(SORT majors ORDER DESCENDING)
@@ -22,6 +20,7 @@ target_link_options(emulated_driver_alias PRIVATE -Wl,--no-as-needed)
 target_link_libraries(emulated_driver_alias PRIVATE emulated_driver)
 
 add_emulator_library(emulated_nvml libnvidia-ml.so.1 emulator/cuda/nvml.c)
+target_link_libraries(emulated_nvml PRIVATE emulator_core)
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS emulator/cuda/runtime_*.c)
 foreach(major IN LISTS CUDA_MAJORS)
@@ -38,8 +37,7 @@ foreach(major IN LISTS CUDA_MAJORS)
 endforeach()
 
 list(TRANSFORM CUDA_MAJORS PREPEND emulated_runtime_ OUTPUT_VARIABLE runtimes)
-add_preload_library(cuda_preload ${runtimes} emulated_driver emulated_nvml)
-target_link_options(cuda_preload PRIVATE -Wl,-soname,libcudart.so)
+add_preload_library(cuda_preload libcudart.so ${runtimes} emulated_driver emulated_nvml)
 
 # For code that uses CUDA. It is linked against the software GPU, which has the vendor's sonames,
 # and finds the toolkit's runtime and the system's driver unless the software GPU is preloaded.

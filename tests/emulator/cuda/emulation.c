@@ -23,12 +23,12 @@ static bool cpu_reaches(const void *address)
     return reached;
 }
 
-TEST(a_module_loads_and_its_kernel_is_refused)
+TEST(a_kernel_that_comes_only_as_machine_code_is_refused)
 {
     CUmodule module;
     CUfunction function;
     OK(cudaSetDevice(0));
-    OK(cuModuleLoadFatBinary(&module, "image"));
+    OK(cuModuleLoadFatBinary(&module, "\177ELF"));
     OK(cuModuleGetFunction(&function, module, "kernel"));
     EXPECT_EQUAL(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL),
                  CUDA_ERROR_NOT_SUPPORTED);
@@ -145,7 +145,12 @@ TEST(what_is_not_modelled_is_refused_and_reported)
                  CUDA_ERROR_NOT_SUPPORTED);
     EXPECT_TEXT(last_call, "cuDeviceGetAttribute(32)");
     EXPECT_EQUAL(last_limit, EMULATOR_UNMODELLED);
-    EXPECT_EQUAL(cudaLaunchKernel(NULL, (dim3){1, 1, 1}, (dim3){1, 1, 1}, NULL, 0, NULL),
-                 cudaErrorNotSupported);
+    CUmodule module;
+    CUfunction function;
+    OK(cuModuleLoadData(&module, ".entry together() { bar.sync 0; }"));
+    OK(cuModuleGetFunction(&function, module, "together"));
+    EXPECT_EQUAL(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL),
+                 CUDA_ERROR_NOT_SUPPORTED);
+    EXPECT_TEXT(last_call, "together, whose PTX has the unsupported 'bar.sync'");
     EXPECT_EQUAL(last_limit, EMULATOR_KERNEL);
 }
