@@ -1,7 +1,7 @@
 /*
  * mpikinds-worker, the MPI program. The runner starts it; its command line is no public interface.
  *
- *   catalogue                   lists every case, without starting MPI
+ *   catalogue [START...]        lists the cases whose ids may start so, and counts the others
  *   describe ID...              the same for cases that are given by id
  *   discover RANKS [OPTION...]  reports what the library and the GPU say about themselves
  *   run RANKS [OPTION...]       runs plan=STEPS on the cases of group=NAME or of ids=ID+ID...
@@ -166,9 +166,9 @@ static void discover(const struct gpu_description *description)
 
 int main(int argc, char **argv)
 {
-    if (argc == 2 && strcmp(argv[1], "catalogue") == 0) {
+    if (argc >= 2 && strcmp(argv[1], "catalogue") == 0) {
         print_versions();
-        print_catalogue();
+        print_catalogue(argv + 2);
         return 0;
     }
     if (argc >= 2 && strcmp(argv[1], "describe") == 0) {

@@ -144,11 +144,53 @@ static void print_case(const struct test_case *test)
     }
 }
 
-void print_catalogue(void)
+/* Cases that cannot be selected are only counted, as the results say how large each cell is. */
+static struct test_case counted;
+static size_t count;
+
+static void print_count(void)
+{
+    if (!count)
+        return;
+    frame_begin(&catalogue, "cases");
+    add_optional(counted.procedure);
+    add_optional(counted.clause);
+    frame_add(&catalogue, counted.memory);
+    frame_add_number(&catalogue, counted.profile);
+    frame_add_number(&catalogue, counted.tier);
+    frame_add_number(&catalogue, count);
+    frame_end(&catalogue);
+    count = 0;
+}
+
+static void count_case(const struct test_case *test)
+{
+    if (test->procedure != counted.procedure || test->clause != counted.clause ||
+        test->memory != counted.memory || test->profile != counted.profile ||
+        test->tier != counted.tier)
+        print_count();
+    if (count++ == 0)
+        counted = *test;
+}
+
+static bool may_start_with(const struct test *test, char *const *starts)
+{
+    size_t length = strlen(test->topic);
+    for (char *const *start = starts; *start; start++)
+        if (strncmp(*start, test->topic, strlen(*start) < length ? strlen(*start) : length) == 0 &&
+            (strlen(*start) <= length || (*start)[length] == '/'))
+            return true;
+    return !*starts;
+}
+
+void print_catalogue(char *const *starts)
 {
     sort_tests();
-    for (printed_test = 0; printed_test < test_count; printed_test++)
-        emit_cases(tests[printed_test], print_case);
+    for (printed_test = 0; printed_test < test_count; printed_test++) {
+        const struct test *test = tests[printed_test];
+        emit_cases(test, may_start_with(test, starts) ? print_case : count_case);
+        print_count();
+    }
     frame_flush(&catalogue);
 }
 

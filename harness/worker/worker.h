@@ -7,7 +7,7 @@
 
 /* --- registry.c --- */
 
-void print_catalogue(void);
+void print_catalogue(char *const *starts);
 /* Says for each id, up to a NULL, which case it is or why it is none. */
 void print_named_cases(char *const *ids);
 /* One of these says what the positions of a plan refer to. The ids have a + between them. */

@@ -1,5 +1,7 @@
 """What a value of mpi_memory_alloc_kinds says about one kind."""
 
+from itertools import cycle
+
 from .spec_tables import spec_table
 
 KEY = "mpi_memory_alloc_kinds"
@@ -8,6 +10,8 @@ GPU_KINDS = tuple(
     for row in spec_table("vendors")
     for restrictor in row["restrictors"].split(",")
 )
+# Whatever a vendor calls its three kinds, they are in this order.
+GPU_CLASSES = dict(zip(GPU_KINDS, cycle(("device", "managed", "host"))))
 STANDARD_KINDS = (
     "system",
     *(f"mpi:{name}" for name in ("alloc_mem", "win_allocate", "win_allocate_shared")),
@@ -17,6 +21,10 @@ STANDARD_KINDS = (
 
 def vendor_of(kind: str) -> str:
     return kind.partition(":")[0]
+
+
+def class_of(kind: str) -> str:
+    return GPU_CLASSES.get(kind, kind.rpartition(":")[2])
 
 
 def is_gpu(kind: str) -> bool:

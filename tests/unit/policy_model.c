@@ -15,7 +15,7 @@ static struct {
     struct case_entry entries[MAX_MODEL_CASES];
     size_t place[MAX_MODEL_CASES]; /* of each case's letter */
     struct cell cells[MAX_MODEL_CASES];
-    char names[MAX_MODEL_CASES][8];
+    char names[MAX_MODEL_CASES][8], group_names[MAX_MODEL_CASES][24];
     char variants[2 * MAX_MODEL_CASES][8];
     struct group groups[MAX_MODEL_CASES];
     struct attempt journal[MAX_ATTEMPTS];
@@ -43,6 +43,8 @@ static void build_catalogue(const char *model)
         world.cells[cell] = (struct cell){cell, world.names[cell], "", on_gpu ? "gpu" : "system",
                                           on_gpu ? vendors : NULL};
         world.groups[group].index = group;
+        snprintf(world.group_names[group], sizeof world.group_names[group], "%04zu", group);
+        world.groups[group].name = world.group_names[group];
         world.groups[group].runs_alone |= model[at] == '@';
         if (strchr(" |*", model[at]))
             continue;

@@ -120,12 +120,12 @@ static void take_turn(const struct emu_stream *stream)
 }
 
 /* With room for so many staged bytes. */
-static struct work *append(struct emu_stream *stream, struct work work, size_t staged)
+static struct work *append(struct emu_stream *stream, const struct work *work, size_t staged)
 {
-    struct work *queued = malloc(sizeof work + staged);
+    struct work *queued = malloc(sizeof *work + staged);
     if (!queued)
         abort();
-    *queued = work;
+    *queued = *work;
     if (stream->first)
         stream->last->next = queued;
     else
@@ -134,25 +134,25 @@ static struct work *append(struct emu_stream *stream, struct work work, size_t s
     return stream->last = queued;
 }
 
-static void queue(struct emu_stream *stream, struct work work)
+static void queue(struct emu_stream *stream, const struct work *work)
 {
     take_turn(stream);
-    if (work.to.pageable || work.from.pageable)
+    if (work->to.pageable || work->from.pageable)
         finish(stream);
-    if (work.to.pageable) {
-        perform(&work);
+    if (work->to.pageable) {
+        perform(work);
         return;
     }
-    struct work *queued = append(stream, work, work.from.pageable ? work.size : 0);
-    if (work.from.pageable)
-        queued->from.bytes = memcpy(queued->staged, work.from.bytes, work.size);
+    struct work *queued = append(stream, work, work->from.pageable ? work->size : 0);
+    if (work->from.pageable)
+        queued->from.bytes = memcpy(queued->staged, work->from.bytes, work->size);
 }
 
 void emu_queue_task(struct emu_stream *stream, void (*task)(const void *data), const void *data,
                     size_t size)
 {
     take_turn(stream);
-    memcpy(append(stream, (struct work){.task = task}, size)->staged, data, size);
+    memcpy(append(stream, &(struct work){.task = task}, size)->staged, data, size);
 }
 
 /* `region` is the one at the address, or NULL for pageable memory. */
@@ -215,7 +215,7 @@ bool emu_queue_copy(struct emu_stream *stream, void *to, const void *from, size_
         source = region_after(source, (const char *)from + done);
         work.to = end_in(target, (char *)to + done, &work.size);
         work.from = end_in(source, (const char *)from + done, &work.size);
-        queue(stream, work);
+        queue(stream, &work);
         done += work.size;
     }
     /* Between two host buffers, an "asynchronous" copy is documented to be synchronous. */
@@ -235,7 +235,7 @@ bool emu_queue_fill(struct emu_stream *stream, void *to, unsigned char value, si
         struct work work = {.value = value, .size = size - done};
         target = region_after(target, (char *)to + done);
         work.to = end_in(target, (char *)to + done, &work.size);
-        queue(stream, work);
+        queue(stream, &work);
         done += work.size;
     }
     return true;

@@ -1,6 +1,8 @@
 /* Modules and launches. */
 #include "driver.h"
 
+#define THREADS_PER_MULTIPROCESSOR 2048
+
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     EMU_LOCKED;
@@ -34,6 +36,23 @@ CUresult cuModuleUnload(CUmodule module)
     if (!module)
         return CUDA_ERROR_INVALID_VALUE;
     emu_unload_module((struct emu_module *)module);
+    return CUDA_SUCCESS;
+}
+
+/* As for a kernel with few registers and no shared memory, which is all that can run here. */
+CUresult cuOccupancyMaxPotentialBlockSize(int *least_blocks, int *threads, CUfunction function,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
+                                          int most_threads)
+{
+    (void)shared_bytes_for, (void)shared_bytes;
+    RETURN_IF_ERROR(driver_need_context());
+    if (!least_blocks || !threads || !function || most_threads < 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    cuDeviceGetAttribute(threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, driver_current_device());
+    cuDeviceGetAttribute(least_blocks, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+                         driver_current_device());
+    *threads = most_threads && most_threads < *threads ? most_threads : *threads;
+    *least_blocks *= THREADS_PER_MULTIPROCESSOR / *threads;
     return CUDA_SUCCESS;
 }
 

@@ -54,21 +54,18 @@ const char *interned(const char *string)
     return *found;
 }
 
-static struct cell *cell_of(struct catalogue *catalogue, char *const *fields)
+static struct cell *cell_of(struct catalogue *catalogue, const char *procedure, const char *clause, const char *memory)
 {
     /* A cell's cases come close together, so the search from the end is short. */
     for (size_t i = catalogue->cell_count; i-- > 0;) {
         struct cell *cell = catalogue->cells[i];
-        if (strcmp(cell->procedure, fields[PROCEDURE]) == 0 &&
-            strcmp(cell->memory, fields[MEMORY]) == 0 && strcmp(cell->clause, fields[CLAUSE]) == 0)
+        if (strcmp(cell->procedure, procedure) == 0 && strcmp(cell->memory, memory) == 0 &&
+            strcmp(cell->clause, clause) == 0)
             return cell;
     }
     struct cell *cell = must_allocate(sizeof *cell);
-    cell->index = catalogue->cell_count;
-    cell->vendor = vendor_of(fields[MEMORY]);
-    cell->procedure = interned(fields[PROCEDURE]);
-    cell->clause = interned(fields[CLAUSE]);
-    cell->memory = interned(fields[MEMORY]);
+    *cell = (struct cell){catalogue->cell_count, interned(procedure), interned(clause),
+                          interned(memory), vendor_of(memory)};
     catalogue->cells = grown(catalogue->cells, catalogue->cell_count, sizeof(void *));
     return catalogue->cells[catalogue->cell_count++] = cell;
 }
@@ -102,10 +99,19 @@ bool is_case_frame(const struct frame *frame)
     return frame_is(frame, "case", FIELD_COUNT);
 }
 
+static void count_cases(struct cell *cell, const struct case_entry *like, unsigned count,
+                        enum profile profile)
+{
+    cell->size += count;
+    cell->in_profile += like->profile <= profile ? count : 0;
+    cell->everyday += like->profile <= profile && like->tier == TIER_EVERYDAY ? count : 0;
+    cell->corners += is_corner(like) ? count : 0;
+}
+
 struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame *frame,
                                  enum profile profile)
 {
-    struct cell *cell = cell_of(catalogue, frame->fields);
+    struct cell *cell = cell_of(catalogue, frame->fields[PROCEDURE], frame->fields[CLAUSE], frame->fields[MEMORY]);
     struct group *group = group_of(catalogue, frame->fields[GROUP]);
     uint32_t first_of_test = (uint32_t)frame_number(frame, TEST) * POSITIONS_PER_TEST;
     if (group->next_position < first_of_test)
@@ -116,7 +122,7 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
         .cell = cell,
         .group = group,
         .position = group->next_position++,
-        .place_in_cell = ++cell->size,
+        .place_in_cell = cell->size + 1,
         .base = (uint32_t)frame_number(frame, BASE),
         .profile = (uint8_t)frame_number(frame, PROFILE),
         .tier = (uint8_t)frame_number(frame, TIER),
@@ -133,9 +139,7 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
     group->runs_alone = frame_number(frame, ALONE);
     group->requests_its_kinds = cell->vendor && !entry.about_kind_keys;
     group->is_unlisted = entry.profile == PROFILE_NONE;
-    cell->in_profile += entry.profile <= profile;
-    cell->everyday += entry.profile <= profile && entry.tier == TIER_EVERYDAY;
-    cell->corners += is_corner(&entry);
+    count_cases(cell, &entry, 1, profile);
     return entry;
 }
 
@@ -152,9 +156,14 @@ void catalogue_add(struct catalogue *catalogue, struct case_entry entry, const s
     catalogue->entries[catalogue->count++] = entry;
 }
 
-void catalogue_note(struct catalogue *catalogue, const struct frame *frame)
+void catalogue_note(struct catalogue *catalogue, const struct frame *frame, enum profile profile)
 {
-    if (frame_is(frame, "setup", 3)) {
+    if (frame_is(frame, "cases", 6)) {
+        struct case_entry like = {.profile = (uint8_t)frame_number(frame, 3),
+                                  .tier = (uint8_t)frame_number(frame, 4)};
+        count_cases(cell_of(catalogue, frame->fields[0], frame->fields[1], frame->fields[2]), &like,
+                    (unsigned)frame_number(frame, 5), profile);
+    } else if (frame_is(frame, "setup", 3)) {
         struct group *group = group_of(catalogue, frame->fields[0]);
         group->has_setup = true;
         group->requests[0] = interned(frame->fields[1]);

@@ -15,7 +15,7 @@ struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame
                                  enum profile profile);
 void catalogue_add(struct catalogue *catalogue, struct case_entry entry, const struct frame *frame);
 /* For the frames that are no cases. */
-void catalogue_note(struct catalogue *catalogue, const struct frame *frame);
+void catalogue_note(struct catalogue *catalogue, const struct frame *frame, enum profile profile);
 
 /* For search trees of strings. */
 int compare_strings(const void *a, const void *b);

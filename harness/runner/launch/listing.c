@@ -162,7 +162,7 @@ static void take_listed(void *context, const struct frame *frame)
     if (is_case_frame(frame))
         select_case(selection, frame);
     else
-        catalogue_note(&selection->catalogue, frame);
+        catalogue_note(&selection->catalogue, frame, selection->options->profile);
 }
 
 /* For the ids that no profile lists. */
@@ -203,11 +203,33 @@ static void keep(void *node)
     (void)node;
 }
 
+/* How the selected ids start, up to their second slash. It is empty if any id may be selected. */
+static struct words starts_of(const struct selection *selection)
+{
+    struct words starts = {0};
+    const struct options *options = selection->options;
+    for (size_t i = 0; i < options->glob_count && options->glob_count > selection->exclusion_count;
+         i++) {
+        const char *wish = selection->wishes[i].typed + (*selection->wishes[i].typed == '!');
+        size_t literal = strcspn(wish, "*?[\\");
+        size_t suite = strcspn(wish, "/");
+        size_t topic = wish[suite] ? suite + 2 + strcspn(wish + suite + 1, "/") : suite;
+        char *start = formatted("%.*s", (int)(literal < topic ? literal : topic), wish);
+        words_add_once(&starts, start);
+        free(start);
+    }
+    if (starts.count > IDS_PER_CALL)
+        words_free(&starts);
+    return starts;
+}
+
 struct catalogue catalogue_load(const struct options *options)
 {
     struct selection selection = {options};
     read_wishes(&selection);
-    ask_worker("catalogue", NULL, 0, take_listed, &selection);
+    struct words starts = starts_of(&selection);
+    ask_worker("catalogue", starts.items, starts.count, take_listed, &selection);
+    words_free(&starts);
     if (!selection.catalogue.library || !selection.catalogue.mpi_version)
         die("the worker does not say which MPI it has");
     select_unlisted(&selection);

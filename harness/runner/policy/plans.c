@@ -5,6 +5,7 @@
 #include "state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Far more than a launch is worth, and it bounds the work of planning after each crash. */
 #define MAX_STEPS_PER_JOB 50000
@@ -19,7 +20,8 @@ int compare_turns(const struct case_entry *a, const struct case_entry *b)
     int order = a->group->runs_alone - b->group->runs_alone;
     order = order ? order : a->stage - b->stage;
     order = order ? order : (a->group->ranks != 2) - (b->group->ranks != 2);
-    return order ? order : (int)a->group->index - (int)b->group->index;
+    /* By name, as the groups that a run knows depend on its selection. */
+    return order || a->group == b->group ? order : strcmp(a->group->name, b->group->name);
 }
 
 /* The next test of a cell or, after all of those, its next host control. NULL if it is done. */
@@ -77,7 +79,7 @@ static const struct offer *collect_offers(struct policy *policy, struct offer *o
     const struct offer *earliest = NULL;
     for (size_t i = 0; i < policy->catalogue->cell_count; i++) {
         struct cell_state *cell = &policy->cells[i];
-        const struct case_state *next = cell->slot ? NULL : next_of(cell);
+        const struct case_state *next = cell->is_in_a_job ? NULL : next_of(cell);
         if (!next)
             continue;
         struct offer *offer = &offers[(*count)++];
@@ -170,7 +172,7 @@ static void fill(struct policy *policy, struct slot *slot, const struct offer *o
     for (size_t i = 0; i < count; i++)
         add_stage(policy, slot, &offers[i], FIRST_TRY);
     for (size_t i = 0; i < slot->step_count; i++)
-        policy->cells[slot->steps[i].entry->cell->index].slot = slot;
+        policy->cells[slot->steps[i].entry->cell->index].is_in_a_job = true;
 }
 
 static bool may_start(const struct policy *policy, const struct group *group)
@@ -210,7 +212,7 @@ void policy_release(struct policy *policy, unsigned slot_number)
 {
     struct slot *slot = &policy->slots[slot_number];
     for (size_t i = 0; i < slot->step_count; i++)
-        policy->cells[slot->steps[i].entry->cell->index].slot = NULL;
+        policy->cells[slot->steps[i].entry->cell->index].is_in_a_job = false;
     free(slot->steps);
     *slot = (struct slot){.job = slot->job};
 }

@@ -23,10 +23,10 @@ struct job_count {
 struct cell_state {
     struct case_state *first;         /* all before it are done */
     struct case_state *first_test;    /* all before it are done, or wait for their host control */
-    struct slot *slot;                /* the one whose job has the cell; NULL if none has */
     struct job_count tests, controls; /* the accepted ones */
     unsigned vain_retries;            /* second tries that showed no fault of the library */
     unsigned failures; /* a bit for each outcome of its accepted attempts that failed */
+    bool is_in_a_job;
     bool has_stalled;  /* after an error or wrong data on some rank */
 };
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from ..document import Block, Code, Content, Entry, Heading, Items, Link, Page, Table, say
 from ..exceptions import FeatureException
 from ..features import tier_of
-from ..kinds import is_gpu
+from ..kinds import class_of, is_gpu
 from ..table import Column, procedures_of
 from ..verdicts import STATUSES, failed, passed
 from ..words import count_of
@@ -42,7 +42,7 @@ def family_of(procedure: str) -> str:
 
 
 def kind_in(column: Column, kind_class: str) -> str | None:
-    return next((kind for kind in column.kinds if kind.rpartition(":")[2] == kind_class), None)
+    return next((kind for kind in column.kinds if class_of(kind) == kind_class), None)
 
 
 def legend() -> Items:

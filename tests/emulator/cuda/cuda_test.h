@@ -52,3 +52,26 @@ static inline size_t free_device_bytes(void)
     EXPECT(unused <= total);
     return unused;
 }
+
+#define PTX_HEAD ".version 7.0\n.target sm_52\n.address_size 64\n"
+
+/* The kernel `k` of some PTX text. */
+static inline CUfunction kernel_of(const char *text)
+{
+    CUmodule module = NULL;
+    CUfunction function = NULL;
+    OK(cudaFree(NULL));
+    OK(cuModuleLoadData(&module, text));
+    OK(cuModuleGetFunction(&function, module, "k"));
+    return function;
+}
+
+/* Launches one thread that adds 1 to the int at an address. */
+static inline CUresult launch_increment(void *address, CUstream stream)
+{
+    CUfunction kernel = kernel_of(PTX_HEAD ".visible .entry k(.param .u64 p) {\n"
+                                           ".reg .b64 %a; .reg .b32 %v; ld.param.u64 %a, [p];\n"
+                                           "ld.global.u32 %v, [%a]; add.u32 %v, %v, 1;\n"
+                                           "st.global.u32 [%a], %v; ret; }\n");
+    return cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, stream, (void *[]){&address}, NULL);
+}
