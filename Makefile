@@ -1,6 +1,6 @@
 # A front on CMake and on the scripts in ci/, which install what is missing.
 
-.PHONY: table matrix publish site test lint format benchmark clean
+.PHONY: table matrix publish site test regressions lint format benchmark clean
 
 # make table [MPI_HOME=PREFIX] [PROFILE=quick|default|full] [GPU=auto|cuda|...] [LAUNCHER='srun']
 table:
@@ -20,6 +20,9 @@ site:
 
 test:
 	@ci/test
+
+regressions:
+	@bash -ec '. ci/lib/setup.sh; need_python test; "$$venv/bin/pytest" -v tests/test_gpu_reports.py'
 
 lint:
 	@ci/lint

@@ -48,4 +48,6 @@ def test_only_the_table_and_its_own_folder_name_a_gpu_vendor():
         *(ROOT / "reports/mpikinds_report").glob("*.py"),
     ]
     assert sources
-    assert [path for path in sources if re.search(r'"(cuda|rocm)[":]', path.read_text())] == []
+    assert [
+        path for path in sources if re.search(r'"(cuda|rocm|level_zero)[":]', path.read_text())
+    ] == []

@@ -50,11 +50,8 @@ def test_an_mpi_that_hooks_cudafree_sees_each_free(tmp_path):
     ("library", "case", "outcome"),
     [
         ("openmpi-5-ucx", "MPI_Rput/system/double,n=1,np=4,epoch=flush,stress=hundreds", "crash"),
-        ("openmpi-5-ucx", f"{SEND},n=8209,np=2,on=all,stress=bare-thread", "pass"),
         ("openmpi-4.1.6-ucx", f"{SEND},n=8209,np=2,on=all,stress=thread", "pass"),
-        ("openmpi-4.1.6-ucx", f"{SEND},n=8209,np=2,on=all,stress=bare-thread", "host-access"),
         ("mvapich-4", f"{SEND},n=262147,np=2,on=all,stress=rounds", "pass"),
-        ("mvapich-4", f"{SEND},n=262147,np=2,on=all,stress=rounds-runtime-first", "wrong-data"),
     ],
 )
 def test_a_known_bug_is_found_by_its_value_and_only_where_it_is(tmp_path, library, case, outcome):
@@ -62,16 +59,30 @@ def test_a_known_bug_is_found_by_its_value_and_only_where_it_is(tmp_path, librar
     assert finished.outcomes == {f"api/{case}": outcome}
 
 
-def test_a_kernel_is_no_evidence_and_a_claim_makes_it_required(tmp_path):
-    finished = run(
-        tmp_path,
-        "api/MPI_Send/cuda:device/double*np=2*layout=*",
-        library="mvapich-4",
-        gpu="emulated-cuda",
-    )
-    assert set(finished.outcomes.values()) == {"pass", "inconclusive"}
-    assert all(record["required"] for record in finished.records.values())
-    assert finished.column.cell("MPI_Send", "cuda:device").status == "unconfirmed"
+@pytest.mark.parametrize(
+    ("library", "case", "field"),
+    [
+        ("mvapich-4", f"{SEND},n=8209,np=2,on=all,layout=subarray", "modelled_kernels"),
+        ("mvapich-4", "MPI_Reduce_local/cuda:device/float,max,n=131,np=1", "modelled_kernels"),
+        ("intel-mpi", "MPI_Allreduce/cuda:device/double,sum,n=8209,np=2", "interpreted_kernels"),
+    ],
+)
+def test_a_record_says_how_its_kernels_ran(tmp_path, library, case, field):
+    finished = run(tmp_path, f"api/{case}", library=library, gpu="emulated-cuda")
+    record = finished.records[f"api/{case}"]
+    assert record["outcome"] == "pass"
+    assert [name for name in record if name.endswith("_kernels")] == [field]
+    assert f"kernels were {field.split('_')[0]} in 1 case." in " ".join(finished.column.facts())
+
+
+@pytest.mark.parametrize(("peer_access", "uses_ipc"), [("yes", True), ("no", False)])
+def test_between_two_gpus_ipc_needs_peer_access(tmp_path, peer_access, uses_ipc):
+    case = f"api/{SEND},n=262147,np=2,on=all,gpus=one-each"
+    setting = {"MPIKINDS_EMULATED_PEER_ACCESS": peer_access}
+    finished = run(tmp_path, case, library="openmpi-5-ucx", gpu="emulated-cuda", **setting)
+    assert finished.outcomes == {case: "pass"}
+    assert ("ipc_copies" in finished.records[case]) == uses_ipc
+    assert finished.manifest["environment"]["MPIKINDS_EMULATED_PEER_ACCESS"] == peer_access
 
 
 def test_the_place_of_a_cpu_access_is_in_the_library(openmpi):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -81,16 +82,21 @@ def host() -> None:
 
 
 def columns() -> None:
+    """ENTRIES in the environment narrows it, as all ten take hours."""
     published = old_checkout() / "reports/mpikinds_report/published"
     seconds = {
         path.parent.name: json.loads(path.read_text())["seconds"]
         for path in published.glob("*/run.json")
     }
-    measured = sum(run(name, old=True).seconds for name in OLD_COLUMNS)
-    then = sum(seconds.values()) * measured / sum(seconds[name] for name in OLD_COLUMNS)
-    now = sum(run(name).seconds for name in sorted(seconds))
-    print(f"The {len(seconds)} columns take {now:.0f} s, and about {then:.0f} s at {OLD_COMMIT}")
-    for name in sorted(seconds):
+    names = os.environ.get("ENTRIES", "").split() or sorted(seconds)
+    timed = [name for name in OLD_COLUMNS if name in names] or names[:1]
+    scale = sum(run(name, old=True).seconds for name in timed) / sum(
+        map(seconds.__getitem__, timed)
+    )
+    then = scale * sum(seconds[name] for name in names)
+    now = sum(run(name).seconds for name in names)
+    print(f"{', '.join(names)}: {now:.0f} s, and about {then:.0f} s at {OLD_COMMIT}")
+    for name in names:
         run(name, "--profile", "quick", title="quick")
 
 

@@ -89,7 +89,11 @@ def _remarks(status: str, tiers: Tiers, known: Circumstances) -> Iterator[str]:
     troubles = [verdicts.trouble_of(record) for record in everyday]
     if count := troubles.count("inconclusive"):
         example = everyday[troubles.index("inconclusive")]
-        why = "the software GPU cannot run a kernel" if example.inconclusive_reason == "kernel" else ""
+        why = (
+            "the software GPU cannot run a kernel"
+            if example.inconclusive_reason == "kernel"
+            else ""
+        )
         why = why or f"such as {example.id.rpartition('/')[2]}"
         yield f"{count_of(count, 'everyday case')} gave no evidence ({why})"
     if count := troubles.count("second-try"):

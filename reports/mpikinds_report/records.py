@@ -50,6 +50,8 @@ class Record(msgspec.Struct, frozen=True, gc=False):
     flaky: bool = False
     runtime_copies: int = 0
     ipc_copies: int = 0
+    interpreted_kernels: int = 0
+    modelled_kernels: int = 0
     exchange: tuple["Exchange", ...] = ()
     measurements: dict[str, float] | None = None
 

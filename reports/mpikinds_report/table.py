@@ -204,7 +204,11 @@ class Column:
 
     def _copies(self) -> str:
         copying, through_ipc = self.run.totals.with_runtime_copies, self.run.totals.with_ipc_copies
-        return f"It copied through the runtime in {copying} cases, and by IPC in {through_ipc}."
+        copies = f"It copied through the runtime in {copying} cases, and by IPC in {through_ipc}."
+        return copies + "".join(
+            f" Its kernels were {how} in {count_of(count, 'case')}."
+            for how, count in sorted(self.run.totals.with_kernels.items())
+        )
 
     def claims(self) -> list[str]:
         claims = self.run.manifest["claims"]

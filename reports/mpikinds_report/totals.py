@@ -12,6 +12,7 @@ class Totals:
     def __init__(self) -> None:
         self.listed: Counter[tuple[CellKey, str]] = Counter()  # by cell and profile
         self.with_conditions = self.with_runtime_copies = self.with_ipc_copies = 0
+        self.with_kernels: Counter[str] = Counter()  # by how the software GPU ran them
         # By a printed text without its numbers: the count, the lowest id and that case's text.
         self.printed: dict[str, tuple[int, str, str]] = {}
 
@@ -24,6 +25,10 @@ class Totals:
             self.with_runtime_copies += 1
         if record.ipc_copies:
             self.with_ipc_copies += 1
+        if record.interpreted_kernels:
+            self.with_kernels["interpreted"] += 1
+        if record.modelled_kernels:
+            self.with_kernels["modelled"] += 1
         if record.printed:
             key, example = NUMBERS.sub("", record.printed), (record.id, record.printed)
             count, case_id, text = self.printed.get(key, (0, *example))
