@@ -124,6 +124,10 @@ def test_with_fatal_access_the_corners_settle_a_cell(tmp_path):
     assert finished.column.cell("MPI_Iallreduce", "cuda:device").status == "no"
 
 
+def test_a_reduction_whose_doubles_end_the_job_is_still_tried_on_integers(tmp_path):
+    assert cell_with(tmp_path, "doubles-crash", "MPI_Reduce_local").status == "partial"
+
+
 def test_a_quick_run_is_no_plain_yes(tmp_path):
     cell = run(tmp_path, "api/MPI_Bcast/system/*", "--profile", "quick").column.cell(
         "MPI_Bcast", "system"

@@ -114,6 +114,11 @@ static void add_corners(struct chooser *chooser)
             add_sized(chooser, *path, like_doubles(path, MEGABYTE), ranks);
         }
     }
+    /* A library may have kernels for integers alone, so doubles must not speak for them. */
+    if (chooser->thorough && chooser->traits & REDUCES) {
+        struct row ints = row_with(chooser->paths[0], DIM_ELEMENT, "int", chooser->traits);
+        add_sized(chooser, ints, like_doubles(&ints, LARGE), 2);
+    }
 }
 
 static void add_grid(struct chooser *chooser, struct row path)

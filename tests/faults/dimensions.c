@@ -106,6 +106,8 @@ int MPI_Scan(const void *send, void *recv, int count, MPI_Datatype type, MPI_Op 
 
 int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
+    if (planted("doubles-crash") && type == MPI_DOUBLE)
+        abort();
     return PMPI_Reduce_local(in, inout, count,
                              planted("top-bit") && type == MPI_UINT16_T ? MPI_INT16_T : type, op);
 }
