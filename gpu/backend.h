@@ -8,8 +8,8 @@
 
 enum gpu_allocator {
     GPU_DEVICE,
-    GPU_DEVICE_POOLED,  /* stream-ordered, as cudaMallocAsync */
-    GPU_DEVICE_VIRTUAL, /* created and mapped in steps, as cuMemCreate */
+    GPU_DEVICE_POOLED,   /* stream-ordered, as cudaMallocAsync */
+    GPU_DEVICE_VIRTUAL,  /* created and mapped in steps, as cuMemCreate */
     GPU_DEVICE_MAPPINGS, /* the same, across the border between two mappings */
     GPU_DEVICE_PITCHED,  /* the last rows of an array with padding, as cudaMallocPitch */
     GPU_MANAGED,

@@ -84,7 +84,8 @@ const char *gpu_start(const char *vendor, struct gpu_setup setup,
     snprintf(name, sizeof name, "lib/mpikinds/backend-%s.so", vendor);
     char *path = installed_path(name);
     bool built = access(path, F_OK) == 0;
-    void *module = built ? dlopen(path, RTLD_NOW | (setup.runtime_first ? RTLD_DEEPBIND : 0)) : NULL;
+    void *module =
+        built ? dlopen(path, RTLD_NOW | (setup.runtime_first ? RTLD_DEEPBIND : 0)) : NULL;
     free(path);
     if (!built)
         return "this build of mpikinds has no backend for it";

@@ -13,18 +13,14 @@ enum restrictor { DEVICE, MIGRATING, PINNED };
 
 /* A vendor has the default ones, and those that its row of spec/vendors.tsv names. */
 static const struct {
-    enum restrictor restrictor;
     const char *name;
+    enum restrictor restrictor;
     enum gpu_allocator allocator;
 } of_gpus[] = {
-    {DEVICE, "default", GPU_DEVICE},
-    {DEVICE, "pool", GPU_DEVICE_POOLED},
-    {DEVICE, "virtual", GPU_DEVICE_VIRTUAL},
-    {DEVICE, "mappings", GPU_DEVICE_MAPPINGS},
-    {DEVICE, "pitched", GPU_DEVICE_PITCHED},
-    {MIGRATING, "default", GPU_MANAGED},
-    {PINNED, "default", GPU_HOST_PINNED},
-    {PINNED, "registered", GPU_HOST_REGISTERED},
+    {"default", DEVICE, GPU_DEVICE},         {"pool", DEVICE, GPU_DEVICE_POOLED},
+    {"virtual", DEVICE, GPU_DEVICE_VIRTUAL}, {"mappings", DEVICE, GPU_DEVICE_MAPPINGS},
+    {"pitched", DEVICE, GPU_DEVICE_PITCHED}, {"default", MIGRATING, GPU_MANAGED},
+    {"default", PINNED, GPU_HOST_PINNED},    {"registered", PINNED, GPU_HOST_REGISTERED},
 };
 
 struct allocator *allocators;

@@ -78,7 +78,7 @@ struct test_case case_of_row(struct test_case test, const struct row *row)
                               .threads = stress == STRESS_THREAD || stress == STRESS_BARE_THREAD,
                               .gpu_after_mpi = stress == STRESS_GPU_AFTER_MPI,
                               .runtime_first = stress == STRESS_RUNTIME_FIRST,
- .gpus = (enum gpu_use)value_of(row, DIM_GPUS)->number};
+                              .gpus = (enum gpu_use)value_of(row, DIM_GPUS)->number};
     test.tier = row->at[DIM_QUESTION] ? TIER_NONE : tier_of(row, traits_on(procedure, test.memory));
     test.moves_data = count > 0 && value_of(row, DIM_PEER)->number != PEER_NULL;
     test.optional =

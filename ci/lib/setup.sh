@@ -70,7 +70,7 @@ from_debootstrap() {
 # from_source: builds the chosen entry from Debian's source package, in a system of its suite that
 # such entries share. It is built again only if the entry or its recipe changes. Needs root.
 from_source() (
-    local made_from work=$prefix.source
+    local made_from scratch=$prefix.source
     # A second caller waits for the first, and then finds the work done.
     exec 9>"$prefix.lock" && flock 9
     made_from="$suite $source_package ${specs[*]} ${tools[*]} ${recipe[*]} $(cksum <"${recipe[0]}")"
@@ -78,14 +78,14 @@ from_source() (
     from_debootstrap "debian-$suite" "$suite" || return
     [ ${#tools[@]} = 0 ] || from_conda "$package.tools" "${tools[@]}" || return
     say "Building $source_package from Debian $suite's source into ${prefix#"$PWD"/}; this takes minutes"
-    rm -rf "$prefix" "$work"
-    mkdir -p "$work"
-    if ! "${inside[@]}" env "TOOLS=$prefix.tools" ci/lib/build-source "$work" "$source_package" "${specs[*]}" \
-        "$PWD/${recipe[0]}" "$prefix" "${recipe[@]:1}" >"$work/log" 2>&1; then
-        tail -n 30 "$work/log" >&2
-        stop "cannot build $source_package; the whole log is ${work#"$PWD"/}/log"
+    rm -rf "$prefix" "$scratch"
+    mkdir -p "$scratch"
+    if ! "${inside[@]}" env "TOOLS=$prefix.tools" ci/lib/build-source "$scratch" "$source_package" "${specs[*]}" \
+        "$PWD/${recipe[0]}" "$prefix" "${recipe[@]:1}" >"$scratch/log" 2>&1; then
+        tail -n 30 "$scratch/log" >&2
+        stop "cannot build $source_package; the whole log is ${scratch#"$PWD"/}/log"
     fi
-    rm -rf "$work"
+    rm -rf "$scratch"
     note_made_from "$prefix" "$made_from"
 )
 

@@ -13,7 +13,8 @@
 
 static ze_context_handle_t context;
 static ze_device_handle_t device;
-/* Synchronous, and with a queue of its own, so a copy waits for nothing that the MPI left running. */
+/* Synchronous, and with a queue of its own, so a copy waits for nothing that the MPI left running.
+ */
 static ze_command_list_handle_t copies;
 static pthread_mutex_t copies_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local char failure[256];
@@ -51,8 +52,9 @@ static bool describe(ze_driver_handle_t driver, struct gpu_description *descript
         !ZE(zeDriverGetApiVersion, driver, &version))
         return false;
     snprintf(description->name, sizeof description->name, "%s", properties.name);
-    snprintf(description->bus, sizeof description->bus, "%04hx:%02hhx:%02hhx.%hhx",
-             pci.address.domain, pci.address.bus, pci.address.device, pci.address.function);
+    snprintf(description->bus, sizeof description->bus, "%04x:%02x:%02x.%x",
+             pci.address.domain & 0xffff, pci.address.bus & 0xff, pci.address.device & 0xff,
+             pci.address.function & 0xf);
     snprintf(description->driver, sizeof description->driver, "%#x", of_driver.driverVersion);
     snprintf(description->runtime, sizeof description->runtime, "%u.%u", ZE_MAJOR_VERSION(version),
              ZE_MINOR_VERSION(version));
@@ -72,11 +74,10 @@ static const char *start(int number, struct gpu_description *description)
     description->count = (int)count;
     ze_command_queue_desc_t queue = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
                                      .mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS};
-    return outcome(
-        ZE(zeContextCreate, driver, &(ze_context_desc_t){ZE_STRUCTURE_TYPE_CONTEXT_DESC},
-           &context) &&
-        ZE(zeCommandListCreateImmediate, context, device, &queue, &copies) &&
-        describe(driver, description));
+    return outcome(ZE(zeContextCreate, driver, &(ze_context_desc_t){ZE_STRUCTURE_TYPE_CONTEXT_DESC},
+                      &context) &&
+                   ZE(zeCommandListCreateImmediate, context, device, &queue, &copies) &&
+                   describe(driver, description));
 }
 
 static bool offers(enum gpu_allocator allocator)

@@ -62,7 +62,8 @@ static bool offers(enum gpu_allocator allocator)
     if (allocator == GPU_MANAGED)
         return HIP(hipDeviceGetAttribute, &managed, hipDeviceAttributeManagedMemory, device) &&
                managed;
-    return allocator == GPU_DEVICE || allocator == GPU_HOST_PINNED || allocator == GPU_HOST_REGISTERED;
+    return allocator == GPU_DEVICE || allocator == GPU_HOST_PINNED ||
+           allocator == GPU_HOST_REGISTERED;
 }
 
 static const char *allocate(enum gpu_allocator allocator, size_t size, void **memory)

@@ -89,7 +89,8 @@ int main(int argc, char **argv)
         return 0;
     }
     if (argc == 3 && strcmp(argv[1], "find-gpu") == 0) {
-        const char *failure = gpu_start(argv[2], (struct gpu_setup){gpu_local_rank()}, &(struct gpu_description){0});
+        const char *failure =
+            gpu_start(argv[2], (struct gpu_setup){gpu_local_rank()}, &(struct gpu_description){0});
         if (!failure && gpu_emulator())
             failure = "the software GPU is loaded in place of the driver";
         frame_send("gpu", failure ? "no" : "yes", failure ? failure : "");

@@ -45,7 +45,7 @@ void start_gpu(const struct gpu_options *options, struct launch_needs needs,
                struct gpu_description *description)
 {
     struct gpu_setup choice = {options->first + gpu_local_rank(), needs.runtime_first,
-                                    needs.gpus == GPU_NOT_CURRENT};
+                               needs.gpus == GPU_NOT_CURRENT};
     const char *failure = options->vendor ? gpu_start(options->vendor, choice, description) : NULL;
     if (failure) {
         frame_send("refused", "gpu", failure);

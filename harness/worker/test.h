@@ -30,9 +30,9 @@ bool has_several_gpus(void);
 /* Cases with equal needs share a job. */
 struct launch_needs {
     int ranks;
-    bool threads;                     /* MPI_THREAD_MULTIPLE */
-    bool gpu_after_mpi;               /* the GPU is first used after MPI_Init */
-    bool runtime_first;               /* see struct gpu_setup */
+    bool threads;       /* MPI_THREAD_MULTIPLE */
+    bool gpu_after_mpi; /* the GPU is first used after MPI_Init */
+    bool runtime_first; /* see struct gpu_setup */
     enum gpu_use gpus;
     const struct launch_setup *setup; /* NULL for the usual one */
 };

@@ -40,8 +40,9 @@ void emu_find_devices(const char *variable)
     for (int i = 0; i < visible_count; i++)
         visible[i] = i;
     /* With one GPU the variable is most likely a cluster's, and about its real ones. */
-    if (visible_count > 1 && getenv(variable))
-        read_visible(getenv(variable), visible_count);
+    const char *list = getenv(variable);
+    if (visible_count > 1 && list)
+        read_visible(list, visible_count);
 }
 
 int emu_device_count(void)

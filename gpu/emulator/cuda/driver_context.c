@@ -12,7 +12,7 @@ static struct CUctx_st {
     _Atomic uint64_t id; /* 0 while it is destroyed */
     atomic_uint flags;
     CUdevice device;
-    int retains; /* of a primary context */
+    int retains;          /* of a primary context */
 } contexts[MAX_CONTEXTS]; /* the primary ones come first */
 static int context_count = EMU_MAX_DEVICES;
 

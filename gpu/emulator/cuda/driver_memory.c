@@ -127,11 +127,11 @@ CUresult cuMemGetInfo(size_t *unused, size_t *total)
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
 {
     RETURN_IF_ERROR(driver_need_init());
-    if (!flags || !pool || !location ||
-        location->type != CU_MEM_LOCATION_TYPE_DEVICE)
+    if (!flags || !pool || !location || location->type != CU_MEM_LOCATION_TYPE_DEVICE)
         return CUDA_ERROR_INVALID_VALUE;
     RETURN_IF_ERROR(driver_need_device(location->id));
-    *flags = pool == driver_default_pool(location->id) ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    *flags = pool == driver_default_pool(location->id) ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+                                                       : CU_MEM_ACCESS_FLAGS_PROT_NONE;
     return CUDA_SUCCESS;
 }
 

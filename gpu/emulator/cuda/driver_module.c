@@ -48,7 +48,8 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *least_blocks, int *threads, CUfun
     RETURN_IF_ERROR(driver_need_context());
     if (!least_blocks || !threads || !function || most_threads < 0)
         return CUDA_ERROR_INVALID_VALUE;
-    cuDeviceGetAttribute(threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, driver_current_device());
+    cuDeviceGetAttribute(threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                         driver_current_device());
     cuDeviceGetAttribute(least_blocks, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
                          driver_current_device());
     *threads = most_threads && most_threads < *threads ? most_threads : *threads;

@@ -46,7 +46,9 @@ static CUresult describe(void *data, CUpointer_attribute attribute, const struct
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: *(unsigned *)data = region->sync_ops || managed; break;
     case CU_POINTER_ATTRIBUTE_BUFFER_ID: *(unsigned long long *)data = region->id; break;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)data = managed; break;
-    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *)data = known ? region->device : CU_DEVICE_INVALID; break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+        *(int *)data = known ? region->device : CU_DEVICE_INVALID;
+        break;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
         *(unsigned *)data = region->kind == EMU_DEVICE;
         break;
@@ -70,7 +72,8 @@ static CUresult describe(void *data, CUpointer_attribute attribute, const struct
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: *(uint64_t *)data = 0; break;
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: *(unsigned *)data = 0; break;
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
-        *(CUmemoryPool *)data = region->kind == EMU_POOLED ? driver_default_pool(region->device) : NULL;
+        *(CUmemoryPool *)data =
+            region->kind == EMU_POOLED ? driver_default_pool(region->device) : NULL;
         break;
     default: return driver_unmodelled_value("cuPointerGetAttribute", attribute);
     }

@@ -14,7 +14,8 @@ struct CUevent_st {
 static CUresult need_alive(uint64_t context_id)
 {
     EMU_LOCKED;
-    return driver_context_with_id(context_id) ? driver_need_no_fault() : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return driver_context_with_id(context_id) ? driver_need_no_fault()
+                                              : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
 static uint64_t context_id_of(const struct emu_stream *stream)

@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* Of CUDA 13. It also answers for a context that has been reset. */
+#if CUDA_VERSION < 13000
+/* It also answers for a context that has been reset. */
 CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context);
+#endif
 
 static _Thread_local cudaError_t last_error;
 static _Atomic(CUcontext) primaries[EMU_MAX_DEVICES]; /* each is set once it has been retained */
@@ -37,7 +39,8 @@ static CUcontext primary_of(int device)
     CUcontext context = primaries[device];
     if (!holds_active_primary(device))
         cuDevicePrimaryCtxRetain(&context, device);
-    return primaries[device] = context;
+    primaries[device] = context;
+    return context;
 }
 
 /* The runtime works in the context that the driver API has made current, if there is one. */

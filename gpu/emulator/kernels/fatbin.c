@@ -57,7 +57,8 @@ static char *text_of(const struct entry *entry, const char *code, const char **w
         return memcpy(emu_new(entry->code_size + 1), code, entry->code_size);
 
     void *function = decompressor(entry->flags);
-    *why_none = function ? DAMAGED : "whose PTX is compressed, and this host lacks liblz4 or libzstd";
+    *why_none =
+        function ? DAMAGED : "whose PTX is compressed, and this host lacks liblz4 or libzstd";
     if (!function || entry->compressed_size > entry->code_size)
         return NULL;
     char *text = emu_new(entry->uncompressed_size + 1);

@@ -101,8 +101,7 @@ void prepare_kernel(struct emu_kernel *kernel)
     else
         kernel->model = yaksa_kernel_named(kernel->name);
     kernel->method = kernel->program ? INTERPRETED : kernel->model ? MODELLED : REFUSED;
-    if (kernel->method == REFUSED &&
-        asprintf(&kernel->refusal, "%.200s, %s", kernel->name,
-                 module->ptx ? why : module->why_none) < 0)
+    if (kernel->method == REFUSED && asprintf(&kernel->refusal, "%.200s, %s", kernel->name,
+                                              module->ptx ? why : module->why_none) < 0)
         abort();
 }

@@ -11,7 +11,8 @@
 
 struct ptx_program;
 
-/* NULL, with a clause that says why, unless the text has that kernel and all of it is understood. */
+/* NULL, with a clause that says why, unless the text has that kernel and all of it is understood.
+ */
 struct ptx_program *ptx_parse(const char *text, const char *name, char why[PTX_REFUSAL_BYTES]);
 void ptx_free(struct ptx_program *program);
 

@@ -1,4 +1,5 @@
-/* Turns the text of one kernel into instructions. The text is untrusted, so all in it is bounded. */
+/* Turns the text of one kernel into instructions. The text is untrusted, so all in it is bounded.
+ */
 #include "ptx_words.h"
 
 #include <stdio.h>

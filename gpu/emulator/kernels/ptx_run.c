@@ -173,11 +173,12 @@ bool ptx_run(const struct ptx_program *program, struct emu_grid grid, const char
     memset(local, 0, program->local_bytes);
     size_t size = program->slot_count * sizeof(uint64_t);
     uint64_t *slots = memcpy(emu_new(size), program->slots, size);
-    struct machine machine = {program,
-                              memory,
-                              slots,
-                              {[PARAMETER_SPACE] = {0, program->parameter_bytes, (char *)parameters},
-                               [LOCAL_SPACE] = {0, program->local_bytes, local}}};
+    struct machine machine = {
+        program,
+        memory,
+        slots,
+        {[PARAMETER_SPACE] = {0, program->parameter_bytes, (char *)parameters},
+         [LOCAL_SPACE] = {0, program->local_bytes, local}}};
     for (int i = 0; i < 3; i++) {
         slots[SLOT_NTID + i] = grid.threads[i];
         slots[SLOT_NCTAID + i] = grid.blocks[i];

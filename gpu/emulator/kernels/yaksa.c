@@ -43,8 +43,9 @@ static struct datatype read_datatype(const struct yaksa_kernel *kernel, uint64_t
     for (int i = 0; i < kernel->shape_count; i++) {
         enum yaksa_shape shape = kernel->shapes[i];
         const uint64_t *words = outer.shape;
-        struct yaksa_metadata inner =
-            metadata_at(memory, words[shape == RESIZED ? 0 : shape == CONTIG ? 2 : 3]);
+        struct yaksa_metadata inner = metadata_at(memory, words[shape == RESIZED  ? 0
+                                                                : shape == CONTIG ? 2
+                                                                                  : 3]);
         bool holds_elements = i + 1 == kernel->shape_count && shape != CONTIG;
         /* A resized datatype has only an extent, which the one around it has taken. */
         if (shape != RESIZED)

@@ -1,6 +1,6 @@
 /*
- * A model of the kernels of yaksa, the datatype engine of MPICH and its derivatives. A kernel's name
- * says all that it does, and a test compares the model with the PTX of a real build.
+ * A model of the kernels of yaksa, the datatype engine of MPICH and its derivatives. A kernel's
+ * name says all that it does, and a test compares the model with the PTX of a real build.
  */
 #pragma once
 

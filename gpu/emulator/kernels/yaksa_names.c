@@ -1,4 +1,5 @@
-/* Reads a name such as _Z44yaksuri_cudai_kernel_pack_SUM_hvector_doublePKvPvmPK18yaksuri_cudai_md_s. */
+/* Reads a name such as
+ * _Z44yaksuri_cudai_kernel_pack_SUM_hvector_doublePKvPvmPK18yaksuri_cudai_md_s. */
 #include "yaksa.h"
 
 #include <string.h>
@@ -39,9 +40,9 @@ struct yaksa_kernel *yaksa_kernel_named(const char *name)
     if (vendor < 0 || direction < 0 || operation < 0)
         return NULL;
     struct yaksa_kernel kernel = {direction == 1, (enum yaksa_operation)operation};
-    for (int shape; kernel.shape_count < YAKSA_MAX_SHAPES &&
-                    (shape = TAKE(&name, "contig_", "resized_", "hvector_", "blkhindx_",
-                                  "hindexed_")) >= 0;)
+    for (int shape;
+         kernel.shape_count < YAKSA_MAX_SHAPES &&
+         (shape = TAKE(&name, "contig_", "resized_", "hvector_", "blkhindx_", "hindexed_")) >= 0;)
         kernel.shapes[kernel.shape_count++] = (enum yaksa_shape)shape;
     /* Other parameters would mean another version, which may work in another way. */
     if (!take_element(&name, &kernel) ||

@@ -67,7 +67,8 @@ ze_result_t zeDriverGetApiVersion(ze_driver_handle_t handle, ze_api_version_t *v
 ze_result_t zeDriverGetProperties(ze_driver_handle_t handle, ze_driver_properties_t *properties)
 {
     ZE_ENTRY(handle, properties);
-    *properties = (ze_driver_properties_t){properties->stype, properties->pNext, .driverVersion = 1};
+    *properties =
+        (ze_driver_properties_t){properties->stype, properties->pNext, .driverVersion = 1};
     return ZE_RESULT_SUCCESS;
 }
 
@@ -131,14 +132,14 @@ ze_result_t zeDeviceGetStatus(ze_device_handle_t handle)
 ze_result_t zeDeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *properties)
 {
     ZE_ENTRY(ze_device_of(handle) >= 0, properties);
-    *properties =
-        (ze_device_properties_t){properties->stype,
-                                 properties->pNext,
-                                 ZE_DEVICE_TYPE_GPU,
-                                 .vendorId = 0x8086,
-                                 .maxMemAllocSize = EMU_DEVICE_BYTES,
-                                 .uuid.id = {1 + (uint8_t)emu_installed_number(ze_device_of(handle))},
-                                 .name = "mpikinds software GPU (Level Zero)"};
+    *properties = (ze_device_properties_t){
+        properties->stype,
+        properties->pNext,
+        ZE_DEVICE_TYPE_GPU,
+        .vendorId = 0x8086,
+        .maxMemAllocSize = EMU_DEVICE_BYTES,
+        .uuid.id = {1 + (uint8_t)emu_installed_number(ze_device_of(handle))},
+        .name = "mpikinds software GPU (Level Zero)"};
     return ZE_RESULT_SUCCESS;
 }
 

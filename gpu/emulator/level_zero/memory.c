@@ -124,7 +124,8 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *poi
                                     ze_memory_allocation_properties_t *properties,
                                     ze_device_handle_t *device)
 {
-    /* Without the validation layer, Intel's driver takes NULL as a pointer that it does not know. */
+    /* Without the validation layer, Intel's driver takes NULL as a pointer that it does not know.
+     */
     ZE_ENTRY(context, properties);
     const struct emu_region *region = emu_region_at(pointer);
     properties->type = !region                       ? ZE_MEMORY_TYPE_UNKNOWN

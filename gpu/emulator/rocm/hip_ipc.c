@@ -1,4 +1,5 @@
-/* Device memory shared between processes. Unlike CUDA's, a handle keeps an interior pointer's place. */
+/* Device memory shared between processes. Unlike CUDA's, a handle keeps an interior pointer's
+ * place. */
 #include "hip.h"
 
 #include <string.h>

@@ -127,7 +127,8 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
     return hipSuccess;
 }
 
-hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t pointer)
+hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute,
+                                  hipDeviceptr_t pointer)
 {
     HIP_ENTRY;
     if (attribute != HIP_POINTER_ATTRIBUTE_BUFFER_ID)

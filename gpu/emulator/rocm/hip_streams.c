@@ -81,7 +81,9 @@ hipError_t hipDeviceSynchronize(void)
 hipError_t hipStreamAddCallback(hipStream_t handle, hipStreamCallback_t callback, void *argument,
                                 unsigned int flags)
 {
-    hipError_t error = callback && !flags ? hipStreamSynchronize(handle) : valid_if(false);
+    if (!callback || flags)
+        return valid_if(false);
+    hipError_t error = hipStreamSynchronize(handle);
     if (error == hipSuccess)
         callback(handle, hipSuccess, argument);
     return error;

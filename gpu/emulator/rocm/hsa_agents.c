@@ -29,7 +29,8 @@ hsa_status_t hsa_init(void)
 {
     EMU_LOCKED;
     /* The first hides GPUs from HIP alone on hardware, and from both interfaces here. */
-    emu_find_devices(getenv("HIP_VISIBLE_DEVICES") ? "HIP_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES");
+    emu_find_devices(getenv("HIP_VISIBLE_DEVICES") ? "HIP_VISIBLE_DEVICES"
+                                                   : "ROCR_VISIBLE_DEVICES");
     emu_open_to_cpu();
     users++;
     return HSA_STATUS_SUCCESS;
@@ -67,7 +68,9 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
         break;
     case HSA_AGENT_INFO_NAME: strncpy(value, is_gpu ? "gfx90a" : "CPU", 64); break;
     case HSA_AMD_AGENT_INFO_PRODUCT_NAME: strncpy(value, is_gpu ? DEVICE_NAME : "CPU", 64); break;
-    case HSA_AMD_AGENT_INFO_BDFID: *(uint32_t *)value = is_gpu ? bus_of(device_of(agent.handle)) << 8 : 0; break;
+    case HSA_AMD_AGENT_INFO_BDFID:
+        *(uint32_t *)value = is_gpu ? bus_of(device_of(agent.handle)) << 8 : 0;
+        break;
     case HSA_AMD_AGENT_INFO_DOMAIN: *(uint32_t *)value = 0; break;
     default: return unmodelled_value(__func__, (int)attribute);
     }

@@ -19,8 +19,8 @@ hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t pool, size_t siz
         return HSA_STATUS_ERROR_INVALID_ARGUMENT;
     if (flags)
         return runtime_unmodelled("hsa_amd_memory_pool_allocate with flags");
-    const struct emu_region *region =
-        emu_allocate(is_gpu_handle(pool.handle) ? EMU_DEVICE : EMU_PINNED, device_of(pool.handle), size);
+    const struct emu_region *region = emu_allocate(
+        is_gpu_handle(pool.handle) ? EMU_DEVICE : EMU_PINNED, device_of(pool.handle), size);
     *pointer = region ? region->address : NULL;
     return region ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
@@ -144,7 +144,8 @@ hsa_status_t hsa_amd_ipc_memory_attach(const hsa_amd_ipc_memory_t *handle, size_
     int device = count ? device_of(agents->handle) : 0;
     for (int other = 0; other < emu_device_count() && !count; other++)
         device = emu_installed_number(other) == exported.installed_number ? other : device;
-    switch (exported.size == size ? emu_import(&exported, device, true, &region) : EMU_IMPORT_INVALID) {
+    switch (exported.size == size ? emu_import(&exported, device, true, &region)
+                                  : EMU_IMPORT_INVALID) {
     case EMU_IMPORT_OK: *pointer = region->address; return HSA_STATUS_SUCCESS;
     case EMU_IMPORT_INVALID: return HSA_STATUS_ERROR_INVALID_ARGUMENT;
     default: return HSA_STATUS_ERROR_OUT_OF_RESOURCES;

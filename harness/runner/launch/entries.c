@@ -54,7 +54,8 @@ const char *interned(const char *string)
     return *found;
 }
 
-static struct cell *cell_of(struct catalogue *catalogue, const char *procedure, const char *clause, const char *memory)
+static struct cell *cell_of(struct catalogue *catalogue, const char *procedure, const char *clause,
+                            const char *memory)
 {
     /* A cell's cases come close together, so the search from the end is short. */
     for (size_t i = catalogue->cell_count; i-- > 0;) {
@@ -111,7 +112,8 @@ static void count_cases(struct cell *cell, const struct case_entry *like, unsign
 struct case_entry entry_of_frame(struct catalogue *catalogue, const struct frame *frame,
                                  enum profile profile)
 {
-    struct cell *cell = cell_of(catalogue, frame->fields[PROCEDURE], frame->fields[CLAUSE], frame->fields[MEMORY]);
+    struct cell *cell =
+        cell_of(catalogue, frame->fields[PROCEDURE], frame->fields[CLAUSE], frame->fields[MEMORY]);
     struct group *group = group_of(catalogue, frame->fields[GROUP]);
     uint32_t first_of_test = (uint32_t)frame_number(frame, TEST) * POSITIONS_PER_TEST;
     if (group->next_position < first_of_test)

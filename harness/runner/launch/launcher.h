@@ -25,7 +25,7 @@ struct launcher {
     bool spins;                 /* the library cannot be told to yield while it waits */
     bool fatal_access;
     unsigned gpu_count; /* that a rank sees, once it is known */
-    unsigned jobs; /* that run at once */
+    unsigned jobs;      /* that run at once */
     unsigned launches;
     bool knows_request_option;
     const char *request_option;

@@ -27,7 +27,7 @@ struct cell_state {
     unsigned vain_retries;            /* second tries that showed no fault of the library */
     unsigned failures; /* a bit for each outcome of its accepted attempts that failed */
     bool is_in_a_job;
-    bool has_stalled;  /* after an error or wrong data on some rank */
+    bool has_stalled; /* after an error or wrong data on some rank */
 };
 
 /*

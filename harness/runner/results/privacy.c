@@ -14,9 +14,25 @@
 static bool is_relevant(const char *setting)
 {
     static const char *const prefixes[] = {
-        "OMPI_MCA_", "PRTE_MCA_", "PMIX_MCA_", "UCX_",   "UCC_",        "MPIR_CVAR_",
-        "MPICH_",    "MV2_",      "MVP_",      "I_MPI_", "FI_",         "HYDRA_",
-        "PSM2_",     "PSM3_",     "HSA_",      "NCCL_",  "LD_PRELOAD=", "SLURM_MPI_TYPE=", "MPIKINDS_EMULATED_",
+        "OMPI_MCA_",
+        "PRTE_MCA_",
+        "PMIX_MCA_",
+        "UCX_",
+        "UCC_",
+        "MPIR_CVAR_",
+        "MPICH_",
+        "MV2_",
+        "MVP_",
+        "I_MPI_",
+        "FI_",
+        "HYDRA_",
+        "PSM2_",
+        "PSM3_",
+        "HSA_",
+        "NCCL_",
+        "LD_PRELOAD=",
+        "SLURM_MPI_TYPE=",
+        "MPIKINDS_EMULATED_",
     };
     for (size_t i = 0; i < LENGTH(prefixes); i++)
         if (strncmp(setting, prefixes[i], strlen(prefixes[i])) == 0)

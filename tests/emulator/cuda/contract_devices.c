@@ -75,8 +75,9 @@ TEST(helper_open_from_the_second_gpu_alone)
     setenv("CUDA_VISIBLE_DEVICES", "1", 1);
     OK(cudaGetDeviceCount(&count));
     EXPECT_EQUAL(count, 1);
-    EXPECT_EQUAL(cudaIpcOpenMemHandle((void **)&opened, offer.handle, cudaIpcMemLazyEnablePeerAccess),
-                 offer.can_access ? 0 : cudaErrorPeerAccessUnsupported);
+    EXPECT_EQUAL(
+        cudaIpcOpenMemHandle((void **)&opened, offer.handle, cudaIpcMemLazyEnablePeerAccess),
+        offer.can_access ? 0 : cudaErrorPeerAccessUnsupported);
     if (offer.can_access)
         EXPECT_EQUAL(device_byte(opened), 9);
 }

@@ -61,7 +61,8 @@ static struct yaksa_metadata *random_datatype(const struct yaksa_kernel *kernel)
         struct yaksa_metadata *type = take_metadata(sizeof *type);
         uint64_t count = 1 + below(3);
         if (kernel->shapes[i] == RESIZED)
-            *type = (struct yaksa_metadata){{(uintptr_t)inner}, count * inner->extent, inner->elements};
+            *type =
+                (struct yaksa_metadata){{(uintptr_t)inner}, count * inner->extent, inner->elements};
         else if (kernel->shapes[i] == CONTIG)
             *type = (struct yaksa_metadata){{count, inner->extent, (uintptr_t)inner},
                                             count * inner->extent,
@@ -97,9 +98,8 @@ static bool agree(const struct ptx_program *program, const struct yaksa_kernel *
                             {THREADS, 1, 1}};
     struct kernel_memory memory = {0};
     for (int way = 0; way < 2; way++) {
-        uint64_t arguments[YAKSA_ARGUMENTS] = {(uintptr_t)input + MARGIN,
-                                               (uintptr_t)outputs[way] + MARGIN, count,
-                                               (uintptr_t)type};
+        uint64_t arguments[YAKSA_ARGUMENTS] = {
+            (uintptr_t)input + MARGIN, (uintptr_t)outputs[way] + MARGIN, count, (uintptr_t)type};
         clock_t start = clock();
         if (way)
             yaksa_run(model, grid, arguments, &memory);

@@ -24,7 +24,8 @@ static enum emu_fault unpack_sum(struct example *example, const void *spread)
                             (uintptr_t)&example->vector};
     struct emu_module *module = emu_load_module(NULL, true);
     uint64_t before = emu_counts.modelled_kernels;
-    EXPECT_EQUAL(emu_launch(emu_default_stream(), 0, emu_kernel_named(module, UNPACK_SUM PARAMETERS),
+    EXPECT_EQUAL(emu_launch(emu_default_stream(), 0,
+                            emu_kernel_named(module, UNPACK_SUM PARAMETERS),
                             (struct emu_grid){{1, 1, 1}, {256, 1, 1}},
                             (void *[]){arguments, arguments + 1, arguments + 2, arguments + 3}),
                  EMU_LAUNCHED);
