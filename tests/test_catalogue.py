@@ -11,6 +11,7 @@ from suite import ROOT, mpikinds
 
 KINDS = {"system", "mpi:alloc_mem", "cuda:device", "cuda:managed", "cuda:host"}
 KINDS |= {kind.replace("cuda", "rocm") for kind in KINDS}
+KINDS |= {"level_zero:device", "level_zero:shared", "level_zero:host"}
 
 
 def listed(*arguments, **how):

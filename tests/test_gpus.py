@@ -19,9 +19,9 @@ def test_a_library_without_rocm_is_not_yes_though_its_data_arrives(tmp_path):
     assert result.manifest["placement"] == "one-gpu"
 
 
-@pytest.mark.parametrize("vendor", ["cuda", "rocm"])
+@pytest.mark.parametrize("vendor", ["cuda", "rocm", "level_zero"])
 def test_asking_for_hardware_that_is_hidden_is_an_error(tmp_path, vendor):
-    hidden = {"CUDA_VISIBLE_DEVICES": "", "ROCR_VISIBLE_DEVICES": ""}
+    hidden = {"CUDA_VISIBLE_DEVICES": "", "ROCR_VISIBLE_DEVICES": "", "ZE_AFFINITY_MASK": "99"}
     result = run(tmp_path, "api/MPI_Send/*", gpu=vendor, **hidden)
     assert result.status == 2
     assert f"--gpu {vendor}: the ranks see no such GPU (" in result.output

@@ -1,14 +1,16 @@
 """Real, unmodified libraries on the software GPU."""
 
 import re
+import subprocess
 
 import pytest
-from suite import run
+from suite import ROOT, built, run
 
 from mpikinds_report.features import TIERS, tier_of
 
 SEND = "MPI_Send/cuda:device/double"
 SENDS = ["api/MPI_Send/cuda:device/*", "--profile", "quick"]
+MPICH_WITH_PTX = ROOT / ".deps/mpich-4-cuda/lib/libmpi.so"
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +75,14 @@ def test_a_record_says_how_its_kernels_ran(tmp_path, library, case, field):
     assert record["outcome"] == "pass"
     assert [name for name in record if name.endswith("_kernels")] == [field]
     assert f"kernels were {field.split('_')[0]} in 1 case." in " ".join(finished.column.facts())
+
+
+@pytest.mark.skipif(not MPICH_WITH_PTX.exists(), reason="`ci/lib/build mpich-4-cuda` builds it")
+def test_the_model_and_the_interpreter_agree_on_each_kernel_of_a_real_build():
+    program = built("mpich-4-cuda") / "tests/compare-kernels"
+    command = [ROOT / "ci/with", "mpich-4-cuda", program, MPICH_WITH_PTX]
+    output = subprocess.run(command, capture_output=True, text=True).stdout
+    assert output.startswith("3720 of 3720 kernels agree.")
 
 
 @pytest.mark.parametrize(("peer_access", "uses_ipc"), [("yes", True), ("no", False)])

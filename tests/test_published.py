@@ -52,7 +52,7 @@ def test_the_known_faults_of_memory_kinds_are_in_it(matrix):
 
 
 def test_the_rocm_column_used_the_runtime_and_is_never_yes_on_a_condition(matrix):
-    column = next(column for column in matrix if "rocm:device" in column.kinds)
+    column = next(column for column in matrix if column.run.folder.name == "openmpi-6-rocm")
     sends = column.grouped["MPI_Send", "rocm:device", None]
     assert any(record.runtime_copies for record in sends)
     assert any(record.ipc_copies for record in sends)
@@ -95,7 +95,11 @@ def test_the_matrix_file_reads_as_editors_save_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[a]\nversion = "1"', "exactly one of conda, pypi, debian, prefix"),
+        ('[a]\nversion = "1"', "exactly one of conda, pypi, debian, source, prefix"),
+        (
+            '[a]\nversion = "1"\nsource = { suite = "trixie" }',
+            "needs a suite, a package and a recipe",
+        ),
         ('[a]\nversion = 1.0\nprefix = "/x"', "version must be text in quotes"),
         ('[a]\nversion = "1"\nprefix = "/x"\nenv = {}', "there is no key 'env'"),
         ('[a]\nversion = "1"\nprefix = "/x"\nenvironment = { X = 1 }', "table of texts"),

@@ -31,12 +31,12 @@ def test_the_ob1_baseline_matches_no_case_that_passes_but_for_races(whole_run):
     assert {glob: cases for glob, cases in matched.items() if cases} == {}
 
 
-def test_the_software_gpu_gives_the_outcomes_of_an_h100(whole_run):
+def test_the_software_gpu_gives_the_outcomes_of_an_h200(whole_run):
     emulated = whole_run("openmpi-5-ob1").records
     pairs = {
         record.id: (record.outcome, emulated[record.id]["outcome"])
-        for record in load_run(published.FOLDER / "openmpi-5-ob1-h100").records
+        for record in load_run(published.FOLDER / "openmpi-5-ob1-h200").records
         if record.outcome != "skipped" and emulated[record.id]["outcome"] != "skipped"
     }
-    assert len(pairs) > 10_000
+    assert len(pairs) > 20_000
     assert {case: pair for case, pair in pairs.items() if pair[0] != pair[1]} == {}

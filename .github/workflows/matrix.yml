@@ -46,7 +46,7 @@ jobs:
           name: column-${{ matrix.name }}
           path: packed
 
-  # Set the repository variable GPU_ENTRIES to entries of the matrix, and GPU_VENDOR if it is rocm.
+  # Set the repository variable GPU_ENTRIES to entries of the matrix, and GPU_VENDOR if it is not cuda.
   hardware:
     if: ${{ vars.GPU_ENTRIES != '' }}
     runs-on: [self-hosted, linux]

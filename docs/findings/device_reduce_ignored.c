@@ -1,16 +1,16 @@
 /* 4 ranks, CUDA. MPI_Reduce between two groups. Only the root's receive buffer counts, and the
- * other ranks pass a short one on the device. */
+ * other ranks pass a short one on the device. With an argument it is MPI_Ireduce. */
 #include <cuda_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>
 
 enum { COUNT = 100000 };
 
-int main(void)
+int main(int argc, char **argv)
 {
     static int own[COUNT];
     cudaFree(NULL);
-    MPI_Init(NULL, NULL);
+    MPI_Init(&argc, &argv);
     int rank;
     MPI_Comm group;
     MPI_Comm inter;
@@ -20,8 +20,13 @@ int main(void)
     void *result;
     cudaMalloc(&result, rank == 0 ? sizeof own : sizeof(int));
     int root = rank == 0 ? MPI_ROOT : rank == 1 ? MPI_PROC_NULL : 0;
-    MPI_Reduce(own, result, COUNT, MPI_INT, MPI_SUM, root, inter);
-    puts("MPI_Reduce returned, as expected");
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (argc > 1)
+        MPI_Ireduce(own, result, COUNT, MPI_UNSIGNED, MPI_SUM, root, inter, &request);
+    else
+        MPI_Reduce(own, result, COUNT, MPI_INT, MPI_SUM, root, inter);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    puts("the call returned, as expected");
     MPI_Finalize();
     return 0;
 }

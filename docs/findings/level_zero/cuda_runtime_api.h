@@ -21,11 +21,12 @@ __attribute__((constructor)) static void start_level_zero(void)
 }
 
 #define cudaMalloc(pointer, size)                                                                  \
-    zeMemAllocDevice(context, &(ze_device_mem_alloc_desc_t){ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC}, \
-                     size, 1, device_handle, pointer)
+    zeMemAllocDevice(context,                                                                      \
+                     &(ze_device_mem_alloc_desc_t){ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC}, size, \
+                     1, device_handle, pointer)
 #define cudaMallocHost(pointer, size)                                                              \
-    zeMemAllocHost(context, &(ze_host_mem_alloc_desc_t){ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC}, size, \
-                   1, pointer)
+    zeMemAllocHost(context, &(ze_host_mem_alloc_desc_t){ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC},    \
+                   size, 1, pointer)
 #define cudaFree(pointer) zeMemFree(context, pointer)
 #define cudaDeviceSynchronize()
 
