@@ -1,5 +1,6 @@
 #include "expect.h"
 
+#include <assert.h>
 #include <spawn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,17 +9,19 @@
 #include <unistd.h>
 
 #define MAX_ARGUMENT 256
+#define MAX_TESTS 256
 
 static struct {
     const char *name;
     void (*body)(void);
-} tests[64];
+} tests[MAX_TESTS];
 static int test_count, failed_checks;
 static uint64_t random_state;
 static _Alignas(16) unsigned char argument_bytes[MAX_ARGUMENT];
 
 void add_test(const char *name, void (*body)(void))
 {
+    assert(test_count < MAX_TESTS);
     tests[test_count].name = name;
     tests[test_count++].body = body;
 }
