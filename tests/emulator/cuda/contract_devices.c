@@ -32,6 +32,7 @@ FRESH_TEST(memory_streams_and_events_belong_to_the_device_that_was_current)
     OK(cudaMemcpyAsync(first, second, 4, cudaMemcpyDefault, of_second));
     OK(cudaStreamSynchronize(of_second));
     EXPECT_EQUAL(device_byte(first), 7);
+    OK(cudaEventDestroy(of_first));
 }
 
 /* `setting` matters only to the software GPU. */
