@@ -25,7 +25,9 @@ def uses_no_ipc(record):
 
 
 def warns(record):
-    return "cuIpcGetMemHandle" in record.get("printed", "")
+    """Open MPI 4's launcher at times fails to unpack a warning, and prints that instead."""
+    printed = record.get("printed", "")
+    return "cuIpcGetMemHandle" in printed or "show_help.c" in printed
 
 
 # Where it was seen, its case, how it shows, the library that has it, and one that does not.

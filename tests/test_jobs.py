@@ -97,7 +97,7 @@ def test_a_case_that_needs_overlap_runs_alone(tmp_path):
     assert "ss" in events
     assert events.endswith("ese")
     assert events.count("s") == events.count("e")
-    assert "group=rma//02--a-" in lines[-2]
+    assert "group=rma//02--0a-" in lines[-2]
 
 
 def test_ranks_are_not_pinned(tmp_path):
